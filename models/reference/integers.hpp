@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+
+#include <gmpxx.h>
+
+#include "models/types/value.hpp"
+
+namespace isovp {
+
+mpz_class modulus(const Representation& representation);
+
+/// The canonical digits of `number` mod p. The number may be negative.
+Value to_digits(const Representation& representation, const mpz_class& number);
+
+/// The sum of the digits times powers of the radix, not reduced.
+mpz_class from_digits(const Representation& representation, const Value& value);
+
+/// The integer in a word that the converter wrote.
+mpz_class from_converted(const Representation& representation, const Value& value);
+
+/// How `value` breaks the lazy invariant, such as "digit 3 is not below the radix"; or empty.
+std::string invariant_breach(const Representation& representation, const Value& value);
+
+/// Comma-separated hex digits, least significant first, as vector files write them.
+std::string digits_text(const Representation& representation, const Value& value);
+
+mpz_class from_little_endian(std::span<const std::uint8_t> bytes);
+
+/// The low `length` bytes of a number that is not negative.
+Bytes to_little_endian(const mpz_class& number, std::size_t length);
+
+}  // namespace isovp

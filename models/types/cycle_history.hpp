@@ -1,0 +1,25 @@
+#pragma once
+
+#include <bit>
+#include <vector>
+
+#include "models/types/word.hpp"
+
+namespace isovp {
+
+/// One T for each recent cycle. An entry stays until `depth` later cycles have passed.
+template <typename T>
+class CycleHistory {
+ public:
+  explicit CycleHistory(unsigned depth, const T& initial = {})
+      : entries_(std::bit_ceil(depth + 1), initial), mask_(entries_.size() - 1) {}
+
+  T& operator[](Cycle cycle) { return entries_[cycle & mask_]; }
+  const T& operator[](Cycle cycle) const { return entries_[cycle & mask_]; }
+
+ private:
+  std::vector<T> entries_;
+  Cycle mask_;
+};
+
+}  // namespace isovp

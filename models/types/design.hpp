@@ -1,0 +1,44 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+namespace isovp {
+
+struct UnitDesign {
+  unsigned count = 1;
+  unsigned latency = 1;   ///< Cycles from operands to result, RAM access excluded.
+  unsigned interval = 1;  ///< Cycles from one operation to the next on the same unit.
+};
+
+/// Figures by name, such as "isogen2", as a paper gives them for one prime.
+using PublishedFigures = std::map<std::string, unsigned>;
+
+/// A design file as plain data. docs/designs.md describes each key.
+struct Design {
+  std::string name;
+  std::string description;
+  std::string paper;
+  std::string prime = "p751";
+  std::string firmware = "paper";
+  double clock_mhz = 0;
+
+  std::string mul_algorithm = "radix-r";
+  std::string mul_field = "fp";
+  UnitDesign mul;
+  UnitDesign add;
+  unsigned select_latency = 1;
+  unsigned convert_step_cycles = 2;
+  unsigned convert_overhead = 3;
+
+  unsigned ram_words = 0;
+  unsigned ram_transfer_cycles = 1;
+  unsigned rom_words = 0;
+  unsigned buffer_bytes = 4096;
+  unsigned call_depth = 8;
+
+  std::map<std::string, unsigned> digits;             ///< By prime.
+  std::map<std::string, PublishedFigures> published;  ///< By prime.
+};
+
+}  // namespace isovp

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "models/types/value.hpp"
+#include "models/types/word.hpp"
+
+namespace isovp {
+
+/// Why a run ended early. These are the codes of the FAULT register.
+enum class Fault : std::uint8_t {
+  none,
+  illegal_word,
+  call_overflow,
+  bad_address,
+  cycle_limit,
+  stopped,  ///< By an observer, which knows why. Hardware never reports it.
+};
+
+/// One executed word, stamped with its first cycle. A run starts with cycle 1.
+///
+/// Within a step the reads come before the write: they see the old content of the written word.
+struct Step {
+  Cycle cycle;
+  RomAddress pc;
+  const Word& word;
+  const Value* written;  ///< Null unless the word writes back.
+  bool flag;             ///< As it was before this word.
+};
+
+enum class Verdict : bool { stop, go_on };
+
+/// Watches an accelerator. Every level gives the same events in the same order.
+class Observer {
+ public:
+  virtual ~Observer() = default;
+
+  virtual void on_host_write(RamAddress /*address*/, const Value& /*value*/) {}
+  virtual void on_host_bytes(unsigned /*offset*/, std::span<const std::uint8_t> /*bytes*/) {}
+  virtual void on_start(RomAddress /*entry*/) {}
+  virtual Verdict on_step(const Step& step) = 0;
+  virtual void on_finish(Cycle /*cycles*/, Fault /*fault*/) {}
+};
+
+}  // namespace isovp

@@ -1,0 +1,24 @@
+find_package(Catch2 2 REQUIRED)
+include(Catch)
+
+add_library(isovp_test_main STATIC support/main.cpp)
+target_link_libraries(isovp_test_main PUBLIC Catch2::Catch2 isovp::types PkgConfig::SystemC)
+target_compile_definitions(isovp_test_main PUBLIC ISOVP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_compile_options(isovp_test_main PRIVATE -O0)
+
+# The tests of one room. SystemC elaborates once, so CTest gives each case its own process.
+# Cases tagged [extended] are left to `tests/run --extended`.
+function(isovp_tests name)
+  cmake_parse_arguments(PARSE_ARGV 1 suite "" "" "SOURCES;USES")
+  add_executable(test_${name} ${suite_SOURCES})
+  target_link_libraries(test_${name} PRIVATE isovp_test_main ${suite_USES})
+  isovp_warnings(test_${name})
+  target_compile_options(test_${name} PRIVATE -O1)
+  catch_discover_tests(test_${name} TEST_PREFIX "${name}: " TEST_SPEC "~[extended]"
+                       PROPERTIES LABELS quick)
+  catch_discover_tests(test_${name} TEST_PREFIX "${name}: " TEST_SPEC "[extended]"
+                       PROPERTIES LABELS extended)
+endfunction()
+
+add_subdirectory(models/arith)
+add_subdirectory(models/reference)
