@@ -1,0 +1,1 @@
+isovp_room(arith SOURCES keccak.cpp radix_arithmetic.cpp)

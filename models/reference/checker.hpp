@@ -16,7 +16,7 @@ struct Mismatch {
   Cycle cycle = 0;
   RomAddress pc = 0;
   std::string operation;              ///< The name of the collected Result.
-  std::vector<std::string> operands;  ///< a, b; or a.re, a.im, b.re, b.im.
+  std::vector<std::string> operands;  ///< a, b; a.re, a.im, b.re, b.im; or a conversion's a.
   std::string expected;
   std::string actual;
   std::string breach;  ///< Set if the result's digits break the invariant.

@@ -10,6 +10,11 @@
 
 namespace isovp {
 
+mpz_class to_integer(Digit digit);
+
+/// The number with a 0x prefix.
+std::string hex_text(const mpz_class& number);
+
 mpz_class modulus(const Representation& representation);
 
 /// The canonical digits of `number` mod p. The number may be negative.

@@ -20,6 +20,9 @@ class NistRandom {
   Bytes draw(std::size_t length);
 
  private:
+  Bytes key_stream(std::size_t length);
+  void update(const Seed& provided);
+
   std::array<std::uint8_t, 32> key_{};
   std::array<std::uint8_t, 16> counter_{};
 };

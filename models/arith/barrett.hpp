@@ -1,0 +1,66 @@
+#pragma once
+
+#include "models/arith/wide.hpp"
+
+namespace isovp {
+
+struct Division {
+  Digit quotient = 0;
+  Digit remainder = 0;
+};
+
+/// Improved Barrett reduction: exact division of inputs below 2^input_bits by a fixed modulus.
+///
+/// The modulus is 2^x times an odd part. The input's low x bits bypass the subtraction, which is
+/// therefore only as wide as twice the odd part.
+class Barrett {
+ public:
+  /// The modulus has 2 to 126 bits, and estimate_bits() must be below 128.
+  constexpr Barrett(Digit modulus, unsigned input_bits)
+      : dropped_bits_(bit_length(modulus) - 2),
+        estimate_bits_(estimate_bits(modulus, input_bits)),
+        bypass_bits_(trailing_zeros(modulus)),
+        rest_bits_(bit_length(modulus) - bypass_bits_ + 1),
+        odd_part_(modulus >> bypass_bits_),
+        reciprocal_(power_of_two_over(input_bits + 1, modulus)) {}
+
+  /// The binary places of the quotient's estimate. Both its factors fit in as many bits.
+  static constexpr unsigned estimate_bits(Digit modulus, unsigned input_bits) {
+    return input_bits - bit_length(modulus) + 3;
+  }
+
+  [[nodiscard]] constexpr Division divide(const Wide& input) const {
+    const Digit quotient = estimate(input.bits_from(dropped_bits_));
+    const Digit rest = low_bits(input.bits_from(bypass_bits_) - quotient * odd_part_, rest_bits_);
+    const bool one_short = rest >= odd_part_;
+    const Digit corrected = rest - odd_part_ * one_short;
+    return {.quotient = quotient + one_short,
+            .remainder = corrected << bypass_bits_ | low_bits(input.low, bypass_bits_)};
+  }
+
+ private:
+  /// The quotient, or one less.
+  [[nodiscard]] constexpr Digit estimate(Digit leading) const {
+    if (2 * estimate_bits_ <= limb_bits) return low_limb(leading * reciprocal_) >> estimate_bits_;
+    return wide_product(leading, reciprocal_).bits_from(estimate_bits_);
+  }
+
+  /// floor(2^exponent / divisor), by long division.
+  static constexpr Digit power_of_two_over(unsigned exponent, Digit divisor) {
+    Division result{.quotient = 0, .remainder = 1};
+    for (unsigned bit = 0; bit < exponent; ++bit) {
+      result.quotient = 2 * result.quotient + 2 * result.remainder / divisor;
+      result.remainder = 2 * result.remainder % divisor;
+    }
+    return result.quotient;
+  }
+
+  unsigned dropped_bits_;
+  unsigned estimate_bits_;
+  unsigned bypass_bits_;
+  unsigned rest_bits_;
+  Digit odd_part_;
+  Digit reciprocal_;
+};
+
+}  // namespace isovp

@@ -1,0 +1,126 @@
+#pragma once
+
+#include <array>
+
+#include "models/arith/arithmetic.hpp"
+#include "models/arith/radix_shape.hpp"
+
+namespace isovp {
+
+/// The radix-R units over a FixedShape or a RuntimeShape.
+///
+/// Algorithm numbers are those of Tian, Wu and Wang, "High-Speed FPGA Implementation of SIKE Based
+/// on An Ultra-Low-Latency Modular Multiplier". docs/arithmetic.md lists the departures from them.
+template <typename Shape>
+class RadixKernel final : public Arithmetic {
+ public:
+  using Coefficients = std::array<Wide, Shape::max_digits>;
+
+  explicit RadixKernel(const Shape& shape = {}) : shape_(shape) {}
+
+  /// Algorithm 3.
+  [[gnu::flatten]] void add(const Value& a, const Value& b, Value& out) const override {
+    propagate_carries([&](unsigned i) { return digit(a, i) + digit(b, i); }, out);
+  }
+
+  /// Algorithm 3. Lane 0 borrows already at zero, so that it can always pay for the wrap.
+  [[gnu::flatten]] void sub(const Value& a, const Value& b, Value& out) const override {
+    constexpr Lane reserve = 1;
+    Lane borrow = reserve;
+    for (unsigned i = 0; i < digits(); ++i) {
+      const Lane held = digit(a, i);
+      const Lane owed = digit(b, i) + borrow;
+      borrow = Lane{owed > held} + Lane{owed > held + modulus(i)};
+      set_digit(out, i, held + borrow * modulus(i) - owed);
+    }
+    set_digit(out, 0, digit(out, 0) + reserve - borrow);
+  }
+
+  /// Step 1 of Algorithm 4, then Algorithm 7.
+  [[gnu::flatten]] void mul(const Value& a, const Value& b, Value& out) const override {
+    const Coefficients raw = convolve(a, b);
+    const auto first = reduce(shape_.first_level, [&](unsigned i) { return raw[i]; });
+    const auto second =
+        reduce(shape_.second_level, [&](unsigned i) { return Wide{.low = merged(first, i)}; });
+    propagate_carries([&](unsigned i) { return static_cast<Lane>(merged(second, i)); }, out);
+  }
+
+  /// M-U2N, Algorithm 6: Horner's rule, one product of digits at a time.
+  void convert(const Value& a, Value& out) const override {
+    const Representation& form = shape_.form;
+    std::array<Digit, Shape::max_digits> binary{digit(a, top())};
+    bool is_p = digit(a, top()) == modulus(top()) - 1;
+    for (unsigned i = 1; i < digits(); ++i) {
+      Digit carried = digit(a, top() - i);
+      is_p = is_p && carried == form.radix - 1;
+      for (unsigned j = 0; j < i; ++j) {
+        const Wide product = wide_product(binary[j], form.radix) + Wide{.low = carried};
+        binary[j] = low_bits(product.low, form.digit_bits);
+        carried = product.bits_from(form.digit_bits);
+      }
+      binary[i] = carried;
+    }
+    for (unsigned i = 0; i < digits(); ++i) form.set_digit(out, i, is_p ? 0 : binary[i]);
+  }
+
+  /// The raw coefficients of a product. Those of R^n and above wrap round, times R^n mod p.
+  [[nodiscard]] Coefficients convolve(const Value& a, const Value& b) const {
+    Coefficients raw;
+    for (unsigned i = 0; i < digits(); ++i) {
+      ProductSum direct;
+      ProductSum wrapped;
+      for (unsigned j = 0; j <= i; ++j) direct.add(digit(a, j), digit(b, i - j));
+      for (unsigned j = i + 1; j < digits(); ++j) {
+        wrapped.add(digit(a, j), digit(b, digits() + i - j));
+      }
+      raw[i] = direct.total() + wrapped.total() * shape_.form.wrap_weight;
+    }
+    return raw;
+  }
+
+ private:
+  using Lane = typename Shape::Lane;
+  using Divisions = std::array<Division, Shape::max_digits>;
+
+  [[nodiscard]] unsigned digits() const { return shape_.form.digits; }
+  [[nodiscard]] unsigned top() const { return digits() - 1; }
+  [[nodiscard]] Lane modulus(unsigned i) const {
+    return static_cast<Lane>(i == top() ? shape_.form.top_radix() : shape_.form.radix);
+  }
+  [[nodiscard]] Lane digit(const Value& value, unsigned i) const {
+    return static_cast<Lane>(shape_.form.digit(value, i));
+  }
+  void set_digit(Value& value, unsigned i, Lane content) const {
+    shape_.form.set_digit(value, i, content);
+  }
+
+  /// Divides every lane's input by that lane's modulus.
+  [[nodiscard]] Divisions reduce(const ReductionLevel& level, auto input) const {
+    Divisions lanes;
+    for (unsigned i = 0; i < top(); ++i) lanes[i] = level.lower_lanes.divide(input(i));
+    lanes[top()] = level.top_lane.divide(input(top()));
+    return lanes;
+  }
+
+  /// A lane's remainder plus the quotient from below. The top quotient counts units of p + 1, so
+  /// it goes to lane 0.
+  [[nodiscard]] Digit merged(const Divisions& lanes, unsigned i) const {
+    return lanes[i].remainder + lanes[i == 0 ? top() : i - 1].quotient;
+  }
+
+  /// The adder's reduction, and the multiplier's post-processing. Two lazy operands can make a
+  /// carry of 2. The wrap is added to digit 0 unreduced, which is what makes the form lazy.
+  void propagate_carries(auto input, Value& out) const {
+    Lane carry = 0;
+    for (unsigned i = 0; i < digits(); ++i) {
+      const Lane sum = input(i) + carry;
+      carry = Lane{sum >= modulus(i)} + Lane{sum >= 2 * modulus(i)};
+      set_digit(out, i, sum - carry * modulus(i));
+    }
+    set_digit(out, 0, digit(out, 0) + carry);
+  }
+
+  [[no_unique_address]] Shape shape_;
+};
+
+}  // namespace isovp

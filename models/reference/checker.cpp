@@ -1,0 +1,238 @@
+#include "models/reference/checker.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "models/reference/integers.hpp"
+#include "models/reference/residues.hpp"
+#include "models/types/cycle_history.hpp"
+#include "models/types/versioned_ram.hpp"
+
+namespace isovp {
+namespace {
+
+/// A RAM word, and beside it the integer it stands for.
+struct Cell {
+  Residue residue{};
+  Value value;
+  bool converted = false;
+};
+
+/// What one cycle sent to the units.
+struct Issue {
+  Cycle cycle = 0;  ///< 0 if nothing was issued.
+  const Cell* a = nullptr;
+  const Cell* b = nullptr;
+  bool flag = false;
+};
+
+/// An operation in flight.
+struct Operation {
+  const Result& result;
+  const Issue& real;
+  const Issue& imaginary;  ///< Of an F_p operation, the same as `real`.
+};
+
+/// How a written word differs from the right one.
+struct Difference {
+  mpz_class expected;
+  mpz_class actual;
+  std::string breach;
+};
+
+}  // namespace
+
+class Checker::Shadow {
+ public:
+  explicit Shadow(const Machine& machine)
+      : machine_(machine),
+        form_(machine.representation),
+        field_(form_),
+        ram_(machine.design.ram_words, machine.longest_delay()),
+        issues_(machine.longest_delay()) {}
+
+  void host_write(RamAddress address, const Value& value) {
+    if (exists(address)) adopt(value, ram_.overwrite(address));
+  }
+
+  void start() {
+    issues_ = CycleHistory<Issue>{machine_.longest_delay()};
+    checked = 0;
+    mismatch.reset();
+  }
+
+  Verdict step(const Step& step) {
+    const Word& word = step.word;
+    if (word.issues()) {
+      issues_[step.cycle] = {
+          .cycle = step.cycle, .a = read(word.read_a), .b = read(word.read_b), .flag = step.flag};
+    }
+    if (step.written == nullptr || !exists(word.write)) return Verdict::go_on;
+
+    Cell& cell = ram_.overwrite(word.write);
+    const std::optional<Operation> operation = collected_by(step);
+    if (!operation) {
+      adopt(*step.written, cell);
+      return Verdict::go_on;
+    }
+    if (operation->result.is_field_operation()) ++checked;
+    const std::optional<Difference> difference = check(*operation, *step.written, cell);
+    if (!difference) return Verdict::go_on;
+
+    mismatch = describe(step, *operation, *difference);
+    adopt(*step.written, cell);  // The RAM holds it now, and a later run may read it.
+    return Verdict::stop;
+  }
+
+  std::uint64_t checked = 0;
+  std::optional<Mismatch> mismatch;
+
+ private:
+  [[nodiscard]] bool exists(RamAddress address) const {
+    return address != idle_address && address < machine_.design.ram_words;
+  }
+
+  [[nodiscard]] const Cell* read(RamAddress address) const {
+    return &ram_[exists(address) ? address : idle_address];
+  }
+
+  /// Takes a word on trust, whatever its digits.
+  void adopt(const Value& value, Cell& cell) const {
+    cell = {.residue = field_.reduce(from_digits(form_, value)), .value = value};
+  }
+
+  /// Nothing, if the write-back meets no issue.
+  [[nodiscard]] std::optional<Operation> collected_by(const Step& step) const {
+    if (step.word.result >= machine_.results.size()) return std::nullopt;
+    const Result& result = machine_.results[step.word.result];
+    if (step.cycle <= result.delay) return std::nullopt;
+    const Cycle first = step.cycle - result.delay;
+    const Cycle last = first + (result.degree - 1) * machine_.transfer_cycles();
+    if (issues_[first].cycle != first || issues_[last].cycle != last) return std::nullopt;
+    return Operation{.result = result, .real = issues_[first], .imaginary = issues_[last]};
+  }
+
+  /// Judges a written word, and fills its cell if it is right.
+  std::optional<Difference> check(const Operation& operation, const Value& written,
+                                  Cell& cell) const {
+    const Issue& issue = operation.real;
+    switch (operation.result.kind) {
+      case OpKind::select: return check_select(issue.flag ? *issue.a : *issue.b, written, cell);
+      case OpKind::convert: return check_conversion(*issue.a, written, cell);
+      default: return check_element(evaluate(operation), written, cell);
+    }
+  }
+
+  [[nodiscard]] Residue evaluate(const Operation& operation) const {
+    const auto& [result, real, imaginary] = operation;
+    const Issue& own_part = result.part == 0 ? real : imaginary;
+    Residue out;
+    if (result.kind == OpKind::add) {
+      field_.add(own_part.a->residue, own_part.b->residue, out);
+    } else if (result.kind == OpKind::sub) {
+      field_.sub(own_part.a->residue, own_part.b->residue, out);
+    } else {
+      field_.mul(real.a->residue, own_part.b->residue, out);
+      if (result.degree == 2) add_imaginary_term(operation, out);
+    }
+    return out;
+  }
+
+  /// What a.im contributes to a part of an F_p² product, with i^2 = -1.
+  void add_imaginary_term(const Operation& operation, Residue& out) const {
+    const auto& [result, real, imaginary] = operation;
+    Residue term;
+    if (result.part == 0) {
+      field_.mul(imaginary.a->residue, imaginary.b->residue, term);
+      field_.sub(out, term, out);
+    } else {
+      field_.mul(imaginary.a->residue, real.b->residue, term);
+      field_.add(out, term, out);
+    }
+  }
+
+  std::optional<Difference> check_element(const Residue& expected, const Value& written,
+                                          Cell& cell) const {
+    cell.value = written;
+    cell.converted = false;
+    if (field_.read(written, cell.residue) && field_.equal(cell.residue, expected)) {
+      return std::nullopt;
+    }
+    return Difference{.expected = field_.integer(expected),
+                      .actual = from_digits(form_, written),
+                      .breach = invariant_breach(form_, written)};
+  }
+
+  std::optional<Difference> check_conversion(const Cell& source, const Value& written,
+                                             Cell& cell) const {
+    cell = {.residue = source.residue, .value = written, .converted = true};
+    Difference difference{
+        .expected = field_.integer(source.residue), .actual = spelled_by(cell), .breach = {}};
+    for (unsigned i = 0; i < form_.digits; ++i) {
+      if (form_.digit(written, i) >> form_.digit_bits != 0) {
+        difference.breach = "digit " + std::to_string(i) + " has more than " +
+                            std::to_string(form_.digit_bits) + " bits";
+        return difference;
+      }
+    }
+    if (difference.actual == difference.expected) return std::nullopt;
+    return difference;
+  }
+
+  std::optional<Difference> check_select(const Cell& chosen, const Value& written,
+                                         Cell& cell) const {
+    cell = chosen;
+    if (std::equal(written.limbs.begin(), written.limbs.begin() + form_.limbs(),
+                   chosen.value.limbs.begin())) {
+      return std::nullopt;
+    }
+    cell.value = written;
+    Difference difference{.expected = spelled_by(chosen), .actual = spelled_by(cell), .breach = {}};
+    if (difference.actual == difference.expected) difference.breach = "the move changed the digits";
+    return difference;
+  }
+
+  /// The integer in a cell's digits, not reduced.
+  [[nodiscard]] mpz_class spelled_by(const Cell& cell) const {
+    return cell.converted ? from_converted(form_, cell.value) : from_digits(form_, cell.value);
+  }
+
+  [[nodiscard]] Mismatch describe(const Step& step, const Operation& operation,
+                                  const Difference& difference) const {
+    const auto& [result, real, imaginary] = operation;
+    std::vector<const Cell*> cells = {real.a, real.b};
+    if (result.degree == 2) cells = {real.a, imaginary.a, real.b, imaginary.b};
+    if (result.kind == OpKind::convert) cells.pop_back();
+
+    std::vector<std::string> operands;
+    operands.reserve(cells.size());
+    for (const Cell* cell : cells) operands.push_back(hex_text(spelled_by(*cell)));
+    return {.cycle = step.cycle,
+            .pc = step.pc,
+            .operation = result.name,
+            .operands = std::move(operands),
+            .expected = hex_text(difference.expected),
+            .actual = hex_text(difference.actual),
+            .breach = difference.breach};
+  }
+
+  Machine machine_;
+  Representation form_;
+  Residues field_;
+  VersionedRam<Cell> ram_;
+  CycleHistory<Issue> issues_;
+};
+
+Checker::Checker(const Machine& machine) : shadow_(std::make_unique<Shadow>(machine)) {}
+Checker::~Checker() = default;
+
+void Checker::on_host_write(RamAddress address, const Value& value) {
+  shadow_->host_write(address, value);
+}
+void Checker::on_start(RomAddress /*entry*/) { shadow_->start(); }
+Verdict Checker::on_step(const Step& step) { return shadow_->step(step); }
+
+std::uint64_t Checker::checked() const { return shadow_->checked; }
+const std::optional<Mismatch>& Checker::mismatch() const { return shadow_->mismatch; }
+
+}  // namespace isovp
