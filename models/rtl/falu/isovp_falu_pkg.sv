@@ -1,0 +1,83 @@
+// Constants and elaboration-time arithmetic of the field arithmetic unit.
+package isovp_falu_pkg;
+
+  // Result codes of the instruction word's select field.
+  localparam logic [2:0] SelectAdd     = 3'd0;
+  localparam logic [2:0] SelectSub     = 3'd1;
+  localparam logic [2:0] SelectMul     = 3'd2;
+  localparam logic [2:0] SelectConvert = 3'd3;
+
+  // SIKEp751's radix 2^31 * 3^20, every module's default.
+  localparam logic [127:0] DefaultRadix = 128'd3486784401 << 31;
+
+  // The largest unsigned product of one DSP48.
+  localparam int DspLongBits  = 24;
+  localparam int DspShortBits = 17;
+
+  // Limbs cross module ports in slots of this size. Synthesis drops the padding, and a compiled
+  // simulator is spared the shifts of a dense packing.
+  localparam int SlotBits = 32;
+
+  function automatic int min(input int a, input int b);
+    min = a < b ? a : b;
+  endfunction
+
+  function automatic int max(input int a, input int b);
+    max = a > b ? a : b;
+  endfunction
+
+  function automatic int ceil_div(input int a, input int b);
+    ceil_div = (a + b - 1) / b;
+  endfunction
+
+  function automatic int bit_length(input logic [127:0] value);
+    bit_length = 0;
+    for (int i = 0; i < 128; i = i + 1) if (value[i]) bit_length = i + 1;
+  endfunction
+
+  function automatic int trailing_zeros(input logic [127:0] value);
+    trailing_zeros = 0;
+    for (int i = 127; i >= 0; i = i - 1) if (value[i]) trailing_zeros = i;
+  endfunction
+
+  // The pairs i <= j of `ways` things are numbered (0,0), (0,1), (1,1), (0,2), ...
+  function automatic int pair_count(input int ways);
+    pair_count = ways * (ways + 1) / 2;
+  endfunction
+
+  function automatic int pair_index(input int i, input int j);
+    pair_index = i < j ? j * (j + 1) / 2 + i : i * (i + 1) / 2 + j;
+  endfunction
+
+  // Level l of the fast convolution holds block_count(l) problems of block_size(l) digits. Level 0
+  // is the whole, each further level divides the size by its least prime factor, and level
+  // level_count() holds single products. For 12 digits: 1 of 12, 3 of 6, 9 of 3, 54 of 1.
+  function automatic int block_size(input int digits, input int level);
+    int found;
+    block_size = digits;
+    found = 0;
+    for (int ways = 2; ways <= digits; ways = ways + 1) begin
+      while (found < level && block_size % ways == 0) begin
+        block_size = block_size / ways;
+        found = found + 1;
+      end
+    end
+  endfunction
+
+  function automatic int level_count(input int digits);
+    level_count = 0;
+    while (block_size(digits, level_count) > 1) level_count = level_count + 1;
+  endfunction
+
+  function automatic int block_count(input int digits, input int level);
+    block_count = 1;
+    for (int l = 0; l < level; l = l + 1) begin
+      block_count = block_count * pair_count(block_size(digits, l) / block_size(digits, l + 1));
+    end
+  endfunction
+
+  function automatic int product_count(input int digits);
+    product_count = block_count(digits, level_count(digits));
+  endfunction
+
+endpackage
