@@ -18,7 +18,12 @@ include(platform/cmake/rooms.cmake)
 
 add_subdirectory(models/types)
 add_subdirectory(models/arith)
+add_subdirectory(models/isa)
 add_subdirectory(models/reference)
+add_subdirectory(models/tlm)
+add_subdirectory(models/cycle)
+add_subdirectory(platform/soc)
+add_subdirectory(platform/simulation)
 
 if(ISOVP_TESTS)
   enable_testing()

@@ -1,0 +1,71 @@
+#include "models/cycle/control_unit.hpp"
+
+#include "models/isa/opcodes.hpp"
+
+namespace isovp {
+
+ControlUnit::ControlUnit(const sc_core::sc_module_name& name, const Machine& machine,
+                         Observer& observer)
+    : sc_module(name), observer_(observer), sequencer_(machine.design), bytes_(machine) {
+  SC_METHOD(on_clock);
+  sensitive << clk.pos() << reset_n.neg();
+  dont_initialize();
+}
+
+Cycle ControlUnit::cycles_before_now() const {
+  return cycles_ > 0 && counted_at_ == sc_core::sc_time_stamp() ? cycles_ - 1 : cycles_;
+}
+
+void ControlUnit::on_clock() {
+  if (!reset_n.read()) {
+    request_ = start.read();
+    sequencer_.stop(Fault::none);
+    fetch.write({});
+  } else if (sequencer_.running()) {
+    end_cycle();
+  } else if (start.read() != request_) {
+    begin_run();
+  }
+}
+
+void ControlUnit::begin_run() {
+  request_ = start.read();
+  sequencer_.start(request_.entry);
+  bytes_.restart();
+  cycles_ = phase_ = 0;
+  observer_.on_start(request_.entry);
+  flag.write(bytes_.flag());
+  fetch.write({1, request_.entry});
+}
+
+void ControlUnit::end_cycle() {
+  const Word& word = instruction.read().word;
+  const RomAddress pc = sequencer_.pc();
+  ++cycles_;
+  counted_at_ = sc_core::sc_time_stamp();
+  const Value* written = word.writes() ? &result.read() : nullptr;
+  if (phase_ == 0 &&
+      observer_.on_step({cycles_, pc, word, written, bytes_.flag()}) == Verdict::stop) {
+    return end_run(pc, Fault::stopped);
+  }
+  if (word.opcode != Opcode::datapath) {
+    bytes_.tick(word, phase_, operand_a.read());
+    flag.write(bytes_.flag());
+  }
+  if (++phase_ == duration(word)) {
+    phase_ = 0;
+    sequencer_.advance(word);
+    if (!sequencer_.running()) return end_run(pc, sequencer_.fault());
+    fetch.write({cycles_ + 1, sequencer_.pc()});
+  }
+  if (cycles_ == request_.limit) end_run(pc, Fault::cycle_limit);
+}
+
+void ControlUnit::end_run(RomAddress pc, Fault fault) {
+  sequencer_.stop(fault);
+  fetch.write({});
+  completion.write({request_.serial, {cycles_, pc, fault}});
+  observer_.on_finish(cycles_, fault);
+}
+
+}  // namespace isovp

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <systemc>
+
+#include "models/cycle/signals.hpp"
+#include "models/isa/byte_unit.hpp"
+
+namespace isovp {
+
+/// Steps through the ROM, executes the sequencer words and counts the clock edges of a run.
+class ControlUnit final : public sc_core::sc_module {
+ public:
+  sc_core::sc_in<bool> clk{"clk"};
+  sc_core::sc_in<bool> reset_n{"reset_n"};
+  sc_core::sc_in<StartRequest> start{"start"};
+  sc_core::sc_in<Instruction> instruction{"instruction"};
+  sc_core::sc_in<Value> operand_a{"operand_a"};  ///< What a `store` stores.
+  sc_core::sc_in<Value> result{"result"};        ///< For the observer alone.
+  sc_core::sc_out<Fetch> fetch{"fetch"};
+  sc_core::sc_out<bool> flag{"flag"};
+  sc_core::sc_out<Completion> completion{"completion"};
+
+  ControlUnit(const sc_core::sc_module_name& name, const Machine& machine, Observer& observer);
+
+  /// The count as a register shows it: without an edge at this very time.
+  [[nodiscard]] Cycle cycles_before_now() const;
+  std::span<std::uint8_t> buffer() { return bytes_.buffer(); }
+
+ private:
+  SC_HAS_PROCESS(ControlUnit);
+
+  void on_clock();
+  void begin_run();
+  void end_cycle();
+  void end_run(RomAddress pc, Fault fault);
+
+  Observer& observer_;
+  Sequencer sequencer_;
+  ByteUnit bytes_;
+  StartRequest request_;
+  Cycle cycles_ = 0;
+  sc_core::sc_time counted_at_;
+  unsigned phase_ = 0;  ///< The cycles that the current word has had.
+};
+
+}  // namespace isovp

@@ -1,0 +1,74 @@
+#include "models/cycle/cycle_accelerator.hpp"
+
+#include <utility>
+
+namespace isovp {
+
+CycleAccelerator::CycleAccelerator(const sc_core::sc_module_name& name, Machine description)
+    : RegisterTarget(name, std::move(description)),
+      rom_("rom", machine().design.rom_words),
+      control_("control", machine(), observers()),
+      ram0_("ram0", machine().design.ram_words, &Word::read_a),
+      ram1_("ram1", machine().design.ram_words, &Word::read_b),
+      falu_("falu", machine()) {
+  control_.clk(clk);
+  control_.reset_n(reset_n);
+  control_.start(start_);
+  control_.instruction(instruction_);
+  control_.operand_a(operand_a_);
+  control_.result(result_);
+  control_.fetch(fetch_);
+  control_.flag(flag_);
+  control_.completion(completion_);
+
+  rom_.fetch(fetch_);
+  rom_.instruction(instruction_);
+
+  for (DualPortRam* ram : {&ram0_, &ram1_}) {
+    ram->clk(clk);
+    ram->instruction(instruction_);
+    ram->write_data(result_);
+  }
+  ram0_.read_data(operand_a_);
+  ram1_.read_data(operand_b_);
+
+  falu_.clk(clk);
+  falu_.instruction(instruction_);
+  falu_.operand_a(operand_a_);
+  falu_.operand_b(operand_b_);
+  falu_.flag(flag_);
+  falu_.result(result_);
+
+  SC_METHOD(on_completion);
+  sensitive << completion_;
+  dont_initialize();
+}
+
+void CycleAccelerator::spend_cycles(unsigned cycles, sc_core::sc_time& delay) {
+  if (delay != sc_core::SC_ZERO_TIME) sc_core::wait(std::exchange(delay, sc_core::SC_ZERO_TIME));
+  for (unsigned cycle = 0; cycle < cycles; ++cycle) {
+    // The edge that is happening now, or is about to, has no cycle of ours before it.
+    const sc_core::sc_time begin = sc_core::sc_time_stamp();
+    while (sc_core::sc_time_stamp() == begin) sc_core::wait(clk.posedge_event());
+  }
+}
+
+void CycleAccelerator::start_core(RomAddress entry, Cycle limit,
+                                  const sc_core::sc_time& /*delay*/) {
+  start_.write({start_.read().serial + 1, entry, limit});
+}
+
+Cycle CycleAccelerator::cycles_so_far(const sc_core::sc_time& /*delay*/) const {
+  return fetch_.read().cycle == 0 ? 0 : control_.cycles_before_now();
+}
+
+void CycleAccelerator::set_ram_word(RamAddress address, const Value& value) {
+  ram0_.poke(address, value);
+  ram1_.poke(address, value);
+}
+
+void CycleAccelerator::on_completion() {
+  if (busy()) finish(completion_.read().outcome);
+}
+
+}  // namespace isovp

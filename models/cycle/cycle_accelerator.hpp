@@ -1,0 +1,52 @@
+#pragma once
+
+#include "models/cycle/control_unit.hpp"
+#include "models/cycle/dual_port_ram.hpp"
+#include "models/cycle/falu.hpp"
+#include "models/cycle/program_rom.hpp"
+#include "models/tlm/register_target.hpp"
+
+namespace isovp {
+
+/// The clocked accelerator: ROM, control unit, two RAMs and the FALU, joined by signals.
+/// b_transport waits for clock edges, so it must be called from a thread.
+class CycleAccelerator final : public RegisterTarget {
+ public:
+  sc_core::sc_in<bool> clk{"clk"};
+
+  CycleAccelerator(const sc_core::sc_module_name& name, Machine description);
+
+  void inject_error(std::uint64_t nth) override { falu_.inject_error(nth); }
+
+ private:
+  SC_HAS_PROCESS(CycleAccelerator);
+
+  void spend_cycles(unsigned cycles, sc_core::sc_time& delay) override;
+  void start_core(RomAddress entry, Cycle limit, const sc_core::sc_time& delay) override;
+  [[nodiscard]] Cycle cycles_so_far(const sc_core::sc_time& delay) const override;
+  [[nodiscard]] const Value& ram_word(RamAddress address) const override {
+    return ram0_.peek(address);
+  }
+  void set_ram_word(RamAddress address, const Value& value) override;
+  void set_rom_word(RomAddress address, const Word& word) override { rom_.poke(address, word); }
+  std::span<std::uint8_t> buffer() override { return control_.buffer(); }
+
+  void on_completion();
+
+  ProgramRom rom_;
+  ControlUnit control_;
+  DualPortRam ram0_;
+  DualPortRam ram1_;
+  Falu falu_;
+
+  sc_core::sc_signal<StartRequest, sc_core::SC_MANY_WRITERS> start_{"start"};
+  sc_core::sc_signal<Completion> completion_{"completion"};
+  sc_core::sc_signal<Fetch> fetch_{"fetch"};
+  sc_core::sc_signal<Instruction> instruction_{"instruction"};
+  sc_core::sc_signal<Value> operand_a_{"operand_a"};
+  sc_core::sc_signal<Value> operand_b_{"operand_b"};
+  sc_core::sc_signal<Value> result_{"result"};
+  sc_core::sc_signal<bool> flag_{"flag"};
+};
+
+}  // namespace isovp

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <systemc>
+
+#include "models/cycle/signals.hpp"
+#include "models/isa/field_units.hpp"
+#include "models/types/cycle_history.hpp"
+
+namespace isovp {
+
+/// The field arithmetic unit: its pipelines and the multiplexer behind them.
+///
+/// The pipelines carry operands, and the arithmetic is done as a result leaves. That is the same
+/// at the ports, and spares the work on all the results that nobody selects.
+class Falu final : public sc_core::sc_module {
+ public:
+  sc_core::sc_in<bool> clk{"clk"};
+  sc_core::sc_in<Instruction> instruction{"instruction"};
+  sc_core::sc_in<Value> operand_a{"operand_a"};
+  sc_core::sc_in<Value> operand_b{"operand_b"};
+  sc_core::sc_in<bool> flag{"flag"};
+  sc_core::sc_out<Value> result{"result"};
+
+  /// The machine must outlive the module.
+  Falu(const sc_core::sc_module_name& name, const Machine& machine);
+
+  void inject_error(std::uint64_t nth) { units_.inject_error(nth); }
+
+ private:
+  SC_HAS_PROCESS(Falu);
+
+  struct Stage {
+    Value a;
+    Value b;
+    bool flag = false;
+
+    [[nodiscard]] OperandPair operands() const { return {&a, &b, flag}; }
+  };
+
+  void on_clock();
+  void drive_result();
+
+  const Machine& machine_;
+  FieldUnits units_;
+  CycleHistory<Stage> stages_;  ///< By the edge that ended the cycle of issue.
+  Cycle edges_ = 0;
+  bool operands_valid_ = false;
+  Value selected_;
+};
+
+}  // namespace isovp

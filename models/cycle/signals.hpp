@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <ostream>
+#include <string>
+#include <systemc>
+
+#include "models/isa/sequencer.hpp"
+#include "models/types/value.hpp"
+#include "models/types/word.hpp"
+
+namespace isovp {
+
+/// From the host interface to the control unit. A new serial number starts a run.
+struct StartRequest {
+  std::uint64_t serial = 0;
+  RomAddress entry = 0;
+  Cycle limit = 0;
+
+  bool operator==(const StartRequest&) const = default;
+};
+
+/// From the control unit to the ROM.
+struct Fetch {
+  Cycle cycle = 0;  ///< In which the word begins; 0 while the machine is idle.
+  RomAddress pc = 0;
+
+  bool operator==(const Fetch&) const = default;
+};
+
+/// From the ROM to everything else. The cycle tells two runs of one word apart.
+struct Instruction {
+  Cycle cycle = 0;
+  Word word;
+
+  bool operator==(const Instruction&) const = default;
+};
+
+/// From the control unit to the host interface: the latest request that has run to its end.
+struct Completion {
+  std::uint64_t serial = 0;
+  Outcome outcome;
+
+  bool operator==(const Completion&) const = default;
+};
+
+// What sc_signal asks of its value: to print and to trace it.
+
+inline std::ostream& operator<<(std::ostream& out, const StartRequest& s) { return out << s.entry; }
+inline std::ostream& operator<<(std::ostream& out, const Fetch& s) { return out << s.pc; }
+inline std::ostream& operator<<(std::ostream& out, const Instruction& s) { return out << s.cycle; }
+inline std::ostream& operator<<(std::ostream& out, const Completion& s) { return out << s.serial; }
+inline std::ostream& operator<<(std::ostream& out, const Value& s) { return out << s.limbs[0]; }
+
+void sc_trace(sc_core::sc_trace_file* file, const StartRequest& start, const std::string& name);
+void sc_trace(sc_core::sc_trace_file* file, const Fetch& fetch, const std::string& name);
+void sc_trace(sc_core::sc_trace_file* file, const Instruction& instruction,
+              const std::string& name);
+void sc_trace(sc_core::sc_trace_file* file, const Completion& completion, const std::string& name);
+void sc_trace(sc_core::sc_trace_file* file, const Value& value, const std::string& name);
+
+}  // namespace isovp

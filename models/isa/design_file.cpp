@@ -1,0 +1,248 @@
+#include "models/isa/design_file.hpp"
+
+#include <bit>
+#include <charconv>
+#include <filesystem>
+#include <set>
+#include <sstream>
+#include <variant>
+
+#include <fmt/format.h>
+#include <toml++/toml.h>
+
+#include "models/isa/prime.hpp"
+#include "models/isa/text.hpp"
+#include "models/types/error.hpp"
+
+namespace isovp {
+namespace {
+
+struct Text {
+  std::string& value;
+  std::vector<std::string> choices{};  ///< Empty: any.
+};
+struct Count {
+  unsigned& value;
+  unsigned least;
+  unsigned most;
+  bool power_of_two = false;
+};
+struct Frequency {
+  double& value;
+};
+
+enum class Need : bool { optional, required };
+
+struct Key {
+  std::string name;
+  Need need;
+  std::variant<Text, Count, Frequency> field;
+  std::string_view meaning;
+};
+
+/// The fixed keys, bound to the fields of `d`. Keys of one table stand together.
+std::vector<Key> keys_of(Design& d) {
+  using enum Need;
+  constexpr unsigned slowest = 4096;
+  return {
+      {"name", optional, Text{d.name}, ""},
+      {"description", optional, Text{d.description}, ""},
+      {"paper", optional, Text{d.paper}, ""},
+      {"prime", optional, Text{d.prime}, "the default of --prime"},
+      {"firmware", optional, Text{d.firmware}, "the default of --firmware"},
+      {"clock_mhz", required, Frequency{d.clock_mhz}, ""},
+      {"mul.algorithm", optional, Text{d.mul_algorithm, {"radix-r"}}, ""},
+      {"mul.field", optional, Text{d.mul_field, {"fp", "fp2"}}, "\"fp2\" adds whole F_p² products"},
+      {"mul.count", optional, Count{d.mul.count, 1, 8}, ""},
+      {"mul.latency", required, Count{d.mul.latency, 1, slowest}, "cycles, RAM access excluded"},
+      {"mul.interval", optional, Count{d.mul.interval, 1, slowest}, "cycles between operations"},
+      {"add.count", optional, Count{d.add.count, 1, 8}, "each is an adder and a subtractor"},
+      {"add.latency", required, Count{d.add.latency, 1, slowest}, ""},
+      {"add.interval", optional, Count{d.add.interval, 1, slowest}, ""},
+      {"select.latency", optional, Count{d.select_latency, 1, slowest}, "also that of a move"},
+      {"convert.step_cycles", optional, Count{d.convert_step_cycles, 1, 16},
+       "n digits take n(n - 1)/2 steps"},
+      {"convert.overhead", optional, Count{d.convert_overhead, 0, slowest}, "further cycles"},
+      {"ram.words", required, Count{d.ram_words, 2, 4096}, "word 0 is reserved"},
+      {"ram.transfer_cycles", optional, Count{d.ram_transfer_cycles, 1, 16},
+       "how long one word holds a port"},
+      {"rom.words", required, Count{d.rom_words, 2, 1 << 20}, ""},
+      {"buffer.bytes", optional, Count{d.buffer_bytes, 16, 1 << 16, true}, "for keys and hashing"},
+      {"control.call_depth", optional, Count{d.call_depth, 1, 64}, ""},
+  };
+}
+
+const std::vector<std::string> figure_names = {"keygen",  "encaps", "decaps", "isogen2",
+                                               "isogen3", "isoex2", "isoex3"};
+
+/// Also makes room for the keys that name a prime.
+Key find_key(Design& design, const std::string& name) {
+  std::vector<std::string> names;
+  for (Key& key : keys_of(design)) {
+    if (key.name == name) return key;
+    names.push_back(key.name);
+  }
+  const std::vector<std::string_view> path = split(name, '.');
+  if (path.size() == 2 && path[0] == "digits") {
+    return {name, Need::optional, Count{design.digits[parse_prime(path[1]).name], 2, max_limbs},
+            ""};
+  }
+  if (path.size() == 3 && path[0] == "published") {
+    const std::string figure(path[2]);
+    if (std::ranges::count(figure_names, figure) == 0) {
+      throw InputError(
+          fmt::format("unknown figure '{}'{}", figure, suggestion(figure, figure_names)));
+    }
+    return {name, Need::optional,
+            Count{design.published[parse_prime(path[1]).name][figure], 1, 4'000'000'000}, ""};
+  }
+  names.insert(names.end(), {"digits.p751", "published.p751.keygen"});
+  throw InputError(fmt::format("unknown design key '{}'{}", name, suggestion(name, names)));
+}
+
+template <typename Number>
+std::optional<Number> parse_number(std::string_view text) {
+  Number number{};
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  if (error != std::errc{} || end != text.end()) return std::nullopt;
+  return number;
+}
+
+void assign(const std::string& name, const Text& field, const std::string& text) {
+  if (!field.choices.empty() && std::ranges::count(field.choices, text) == 0) {
+    throw InputError(
+        fmt::format("{} cannot be '{}'{}", name, text, suggestion(text, field.choices)));
+  }
+  field.value = text;
+}
+
+void assign(const std::string& name, const Count& field, const std::string& text) {
+  const std::optional<mpz_class> number = parse_integer(text);
+  if (!number || *number < field.least || *number > field.most ||
+      (field.power_of_two && !std::has_single_bit(number->get_ui()))) {
+    throw InputError(fmt::format("{} must be {} from {} to {}, not '{}'", name,
+                                 field.power_of_two ? "a power of two" : "a whole number",
+                                 field.least, field.most, text));
+  }
+  field.value = static_cast<unsigned>(number->get_ui());
+}
+
+void assign(const std::string& name, const Frequency& field, const std::string& text) {
+  constexpr double least = 0.1;
+  constexpr double most = 100'000;
+  const std::optional<double> number = parse_number<double>(text);
+  const bool in_range = number && *number >= least && *number <= most;
+  if (!in_range) {
+    throw InputError(
+        fmt::format("{} must be a number from {} to {}, not '{}'", name, least, most, text));
+  }
+  field.value = *number;
+}
+
+void set_key(Design& design, const std::string& name, const std::string& text) {
+  std::visit([&](const auto& field) { assign(name, field, text); }, find_key(design, name).field);
+}
+
+/// A value from a file is judged by its text, as one from the command line is.
+std::string text_of(const toml::node& node) {
+  if (node.is_string()) return node.as_string()->get();
+  if (node.is_integer()) return std::to_string(node.as_integer()->get());
+  if (node.is_floating_point()) return fmt::format("{}", node.as_floating_point()->get());
+  throw InputError("expected a number or a string");
+}
+
+void read_table(const Source& source, const toml::table& table, const std::string& prefix,
+                Design& design, std::set<std::string>& seen) {
+  for (const auto& [key, node] : table) {
+    const std::string name = prefix + std::string(key.str());
+    if (node.is_table()) {
+      read_table(source, *node.as_table(), name + ".", design, seen);
+      continue;
+    }
+    try {
+      set_key(design, name, text_of(node));
+    } catch (const InputError& error) {
+      const toml::source_position at = key.source().begin;
+      throw InputError(source.diagnostic(at.line, at.column, error.what()));
+    }
+    seen.insert(name);
+  }
+}
+
+std::string toml_string(const std::string& text) {
+  std::ostringstream out;
+  out << toml::toml_formatter(toml::value(text), toml::format_flags::allow_unicode_strings);
+  return out.str();
+}
+
+std::string toml_value(const Text& field) { return toml_string(field.value); }
+std::string toml_value(const Count& field) { return std::to_string(field.value); }
+std::string toml_value(const Frequency& field) { return fmt::format("{}", field.value); }
+
+std::string toml_key(const std::string& prime) {
+  return prime.starts_with('p') ? prime : toml_string(prime);
+}
+
+}  // namespace
+
+Design parse_design(const Source& source) {
+  toml::table root;
+  try {
+    root = toml::parse(source.text());
+  } catch (const toml::parse_error& error) {
+    const toml::source_position at = error.source().begin;
+    throw InputError(source.diagnostic(at.line, at.column, error.description()));
+  }
+  Design design;
+  design.name = std::filesystem::path(source.name()).stem();
+  std::set<std::string> seen;
+  read_table(source, root, "", design, seen);
+  for (const Key& key : keys_of(design)) {
+    if (key.need == Need::required && !seen.contains(key.name)) {
+      throw InputError(fmt::format("{}: the design key '{}' is missing", source.name(), key.name));
+    }
+  }
+  return design;
+}
+
+void override_design(Design& design, std::string_view assignment) {
+  const std::size_t equals = assignment.find('=');
+  if (equals == std::string_view::npos) {
+    throw InputError(fmt::format("--set takes KEY=VALUE, not '{}'", assignment));
+  }
+  set_key(design, std::string(trim(assignment.substr(0, equals))),
+          std::string(trim(assignment.substr(equals + 1))));
+}
+
+std::string design_text(const Design& design) {
+  Design copy = design;
+  std::string text;
+  std::string_view open_table;
+  const std::vector<Key> keys = keys_of(copy);
+  for (const Key& key : keys) {
+    const std::vector<std::string_view> path = split(key.name, '.');
+    if (path.size() == 2 && path[0] != open_table) {
+      open_table = path[0];
+      text += fmt::format("\n[{}]\n", open_table);
+    }
+    const std::string line = fmt::format(
+        "{} = {}", path.back(), std::visit([](const auto& f) { return toml_value(f); }, key.field));
+    text += key.meaning.empty() ? line + "\n" : fmt::format("{:<22}  # {}\n", line, key.meaning);
+  }
+  text +=
+      "\n# Digits of a field element. The radix R is the least for which p + 1 divides R^digits.\n";
+  text += "[digits]\n";
+  for (const auto& [prime, digits] : design.digits) {
+    text += fmt::format("{} = {}\n", toml_key(prime), digits);
+  }
+  for (const auto& [prime, figures] : design.published) {
+    text += fmt::format(
+        "\n# Cycles in the paper. They are shown beside results, and steer nothing.\n"
+        "[published.{}]\n",
+        toml_key(prime));
+    for (const auto& [figure, cycles] : figures) text += fmt::format("{} = {}\n", figure, cycles);
+  }
+  return text;
+}
+
+}  // namespace isovp

@@ -1,0 +1,51 @@
+#include "models/isa/files.hpp"
+
+#include <array>
+#include <cerrno>
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "models/types/error.hpp"
+
+namespace isovp {
+
+std::string read_file(const std::string& path) {
+  std::ifstream file(path, std::ios::binary);
+  std::string content;
+  std::array<char, 1 << 16> chunk{};
+  while (file.read(chunk.data(), chunk.size()) || file.gcount() > 0) {
+    content.append(chunk.data(), file.gcount());
+    if (content.size() > max_file_bytes) {
+      throw InputError(fmt::format("{} is larger than {} MiB", path, max_file_bytes >> 20));
+    }
+  }
+  if (!file.eof()) throw InputError(fmt::format("cannot read {}: {}", path, std::strerror(errno)));
+  return content;
+}
+
+void write_file(const std::string& path, std::string_view content) {
+  namespace fs = std::filesystem;
+  std::error_code error;
+  // A rename would replace a device or a link, where the user means to write through it.
+  const bool is_special = fs::exists(path, error) && !fs::is_regular_file(path, error);
+  const std::string target =
+      fs::is_symlink(path, error) ? fs::weakly_canonical(path, error).string() : path;
+  const std::string draft = is_special ? path : fmt::format("{}.{}.tmp", target, getpid());
+
+  std::ofstream file(draft, std::ios::binary);
+  file << content;
+  file.close();
+  error = file ? std::error_code{} : std::error_code{errno, std::generic_category()};
+  if (!error && !is_special) fs::rename(draft, target, error);
+  if (!error) return;
+
+  const std::string cause = error.message();
+  if (!is_special) fs::remove(draft, error);
+  throw InputError(fmt::format("cannot write {}: {}", path, cause));
+}
+
+}  // namespace isovp

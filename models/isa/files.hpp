@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace isovp {
+
+inline constexpr std::size_t max_file_bytes = std::size_t{64} << 20;
+
+std::string read_file(const std::string& path);
+
+/// Replaces the file only once all of the new content is written.
+void write_file(const std::string& path, std::string_view content);
+
+}  // namespace isovp

@@ -1,0 +1,219 @@
+#include "models/isa/hazard_monitor.hpp"
+
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "models/isa/opcodes.hpp"
+#include "models/isa/text.hpp"
+#include "models/types/error.hpp"
+
+namespace isovp {
+namespace {
+
+/// Room to tell how late a late write-back is.
+constexpr unsigned extra_history = 64;
+
+template <typename... Args>
+[[noreturn, gnu::cold]] void fail(fmt::format_string<Args...> format, Args&&... args) {
+  throw MachineError(fmt::format(format, std::forward<Args>(args)...));
+}
+
+}  // namespace
+
+HazardMonitor::HazardMonitor(const Machine& machine, const Image& image)
+    : machine_(machine), image_(image), issues_(0) {
+  forget_memory();
+}
+
+void HazardMonitor::forget_memory() {
+  ram_.assign(machine_.design.ram_words, {});
+  buffer_written_.assign(machine_.design.buffer_bytes, false);
+}
+
+void HazardMonitor::on_host_write(RamAddress address, const Value& /*value*/) {
+  ram_[address] = {.content = Content::element};
+}
+
+void HazardMonitor::on_host_bytes(unsigned offset, std::span<const std::uint8_t> bytes) {
+  mark_written(offset, static_cast<unsigned>(bytes.size()));
+}
+
+void HazardMonitor::on_start(RomAddress /*entry*/) {
+  for (RamWord& word : ram_) word.readable_from = 0;
+  issues_ = CycleHistory<Issue>(machine_.longest_delay() + extra_history);
+  unit_free_from_.assign(machine_.units.size(), 0);
+  read_free_from_ = write_free_from_ = converter_reset_at_ = 0;
+  cursor_ = pointer_ = 0;
+  hazard_.reset();
+}
+
+Verdict HazardMonitor::on_step(const Step& step) try {
+  const Word& word = step.word;
+  if (step.pc >= image_.words.size()) fail("the program ran past its end: a `return` is missing");
+  if (word.opcode != Opcode::datapath) {
+    check_byte_word(step);
+    return Verdict::go_on;
+  }
+  if (word.starts != 0 || word.resets_converter) check_starts(step);
+  if (word.issues()) check_issue(step);
+  if (word.writes()) check_write_back(step);
+  return Verdict::go_on;
+} catch (const MachineError& error) {
+  hazard_ = {step.cycle, step.pc, error.what()};
+  return Verdict::stop;
+}
+
+void HazardMonitor::check_starts(const Step& step) {
+  if (step.word.resets_converter) {
+    converter_reset_at_ = step.cycle;
+    unit_free_from_[Machine::converter_unit] = 0;
+  }
+  for (unsigned index = 0; index < machine_.units.size(); ++index) {
+    if (((step.word.starts >> index) & 1) == 0) continue;
+    const Unit& unit = machine_.units[index];
+    if (!step.word.issues())
+      fail("pipeline hazard: unit {} is started without operands", unit.name);
+    if (step.cycle < unit_free_from_[index]) {
+      fail("pipeline hazard: unit {} is started, but is busy until cycle {}", unit.name,
+           unit_free_from_[index] - 1);
+    }
+    unit_free_from_[index] = step.cycle + unit.interval;
+  }
+}
+
+void HazardMonitor::check_issue(const Step& step) {
+  if (step.cycle < read_free_from_) {
+    fail("pipeline hazard: the read ports are busy until cycle {}", read_free_from_ - 1);
+  }
+  read_free_from_ = step.cycle + machine_.transfer_cycles();
+  issues_[step.cycle] = {step.cycle, step.pc, step.word.starts, read(step.word.read_a, step.cycle),
+                         read(step.word.read_b, step.cycle)};
+}
+
+void HazardMonitor::check_write_back(const Step& step) {
+  if (step.cycle < write_free_from_) {
+    fail("pipeline hazard: the write port is busy until cycle {}", write_free_from_ - 1);
+  }
+  write_free_from_ = step.cycle + machine_.transfer_cycles();
+
+  const Result& result = machine_.results[step.word.result];
+  const Issue& issue = paired_issue(step, result);
+  const auto require = [&](const Operand& operand, Content expected) {
+    if (operand.content == expected) return;
+    fail("the `{}` issued in cycle {} reads {}", result.name, issue.cycle, explain(operand));
+  };
+  const bool moves_converted =
+      result.kind == OpKind::select && issue.a.content == Content::converted;
+  const Content content = moves_converted ? Content::converted : Content::element;
+  require(issue.a, content);
+  if (result.kind != OpKind::convert) require(issue.b, content);
+  if (result.degree == 2) {
+    const Cycle second_read = issue.cycle + machine_.transfer_cycles();
+    if (issues_[second_read].cycle != second_read) {
+      fail("pipeline hazard: `{}` needs its imaginary parts read in cycle {}", result.name,
+           second_read);
+    }
+    require(issues_[second_read].a, content);
+    require(issues_[second_read].b, content);
+  }
+  ram_[step.word.write] = {result.kind == OpKind::convert ? Content::converted : content,
+                           write_free_from_};
+}
+
+const HazardMonitor::Issue& HazardMonitor::paired_issue(const Step& step,
+                                                        const Result& result) const {
+  const Issue& issue = issues_[step.cycle - result.delay];
+  if (issue.cycle == 0 || issue.cycle + result.delay != step.cycle ||
+      issue.pc != image_.notes[step.pc].intended_issue) {
+    fail("pipeline hazard: {}", explain_pairing(step, result));
+  }
+  const Unit& unit = machine_.units[result.unit];
+  if (unit.needs_start() && ((issue.starts >> result.unit) & 1) == 0) {
+    fail("pipeline hazard: the issue in cycle {} did not start unit {}", issue.cycle, unit.name);
+  }
+  if (result.kind == OpKind::convert && converter_reset_at_ > issue.cycle) {
+    fail("pipeline hazard: the conversion was abandoned in cycle {}", converter_reset_at_);
+  }
+  return issue;
+}
+
+std::string HazardMonitor::explain_pairing(const Step& step, const Result& result) const {
+  const RomAddress intended = image_.notes[step.pc].intended_issue;
+  for (Cycle age = 0; age < std::min<Cycle>(step.cycle, result.delay + extra_history); ++age) {
+    const Issue& issue = issues_[step.cycle - age];
+    if (issue.cycle != step.cycle - age || issue.pc != intended) continue;
+    const bool early = age < result.delay;
+    return fmt::format("`{}` is collected {} {}: its issue in cycle {} is due in cycle {}",
+                       result.name,
+                       counted(early ? result.delay - age : age - result.delay, "cycle"),
+                       early ? "early" : "late", issue.cycle, issue.cycle + result.delay);
+  }
+  return fmt::format("`{}` is collected, but its issue at ROM address {} did not run {} earlier",
+                     result.name, intended, counted(result.delay, "cycle"));
+}
+
+void HazardMonitor::check_byte_word(const Step& step) {
+  const Word& word = step.word;
+  switch (word.opcode) {
+    case Opcode::seek: pointer_ = word.operand; return;
+    case Opcode::next_bit:
+    case Opcode::next_change: return require_written(pointer_++ / 8, 1);
+    case Opcode::cursor: cursor_ = word.operand; return;
+    case Opcode::absorb: return require_written(word.operand, word.count);
+    case Opcode::squeeze: return mark_written(word.operand, word.count);
+    case Opcode::store:
+      if (const Operand source = read(word.read_a, step.cycle);
+          source.content != Content::converted) {
+        fail("`store` reads {}", explain(source));
+      }
+      break;
+    case Opcode::exclusive_or:
+    case Opcode::compare:
+    case Opcode::pick: require_written(cursor_, word.count); [[fallthrough]];
+    case Opcode::copy: require_written(word.operand, word.count); break;
+    default: return;
+  }
+  mark_written(cursor_, word.count);
+  cursor_ += word.count;
+}
+
+void HazardMonitor::require_written(unsigned address, unsigned length) const {
+  for (unsigned i = 0; i < length; ++i) {
+    const std::size_t byte = (address + i) % buffer_written_.size();
+    if (!buffer_written_[byte]) fail("buffer byte {} is read, but was never written", byte);
+  }
+}
+
+void HazardMonitor::mark_written(unsigned address, unsigned length) {
+  for (unsigned i = 0; i < length; ++i)
+    buffer_written_[(address + i) % buffer_written_.size()] = true;
+}
+
+HazardMonitor::Operand HazardMonitor::read(RamAddress address, Cycle cycle) const {
+  const RamWord& word = ram_[address];
+  return {address, cycle < word.readable_from ? Content::arriving : word.content};
+}
+
+std::string HazardMonitor::explain(const Operand& operand) {
+  constexpr std::array<std::string_view, 4> states = {
+      "was never written", "is still being written", "holds a field element, not a converted word",
+      "holds a converted word, not a field element"};
+  return fmt::format("RAM word r{}, which {}", operand.address,
+                     states.at(static_cast<unsigned>(operand.content)));
+}
+
+std::string HazardMonitor::unreadable(const Port& output) const {
+  for (const RamAddress address : output.words) {
+    if (ram_[address].content != Content::element) return explain({address, ram_[address].content});
+  }
+  for (const ByteRange& range : output.ranges) {
+    for (unsigned byte = range.offset; byte < range.end(); ++byte) {
+      if (!buffer_written_[byte])
+        return fmt::format("buffer byte {}, which was never written", byte);
+    }
+  }
+  return "";
+}
+
+}  // namespace isovp

@@ -1,0 +1,63 @@
+#include "models/isa/image.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "models/isa/text.hpp"
+#include "models/types/error.hpp"
+
+namespace isovp {
+
+unsigned Port::byte_count() const {
+  unsigned count = 0;
+  for (const ByteRange& range : ranges) count += range.length;
+  return count;
+}
+
+std::string Port::type_name() const {
+  if (words.empty()) return fmt::format("bytes[{}]", byte_count());
+  return words.size() == 1 ? "fp" : "fp2";
+}
+
+const Entry& Image::entry(const std::string& name) const {
+  if (name.empty() && !entries.empty()) return entries.back();
+  std::vector<std::string> names;
+  for (const Entry& candidate : entries) {
+    if (candidate.name == name) return candidate;
+    names.push_back(candidate.name);
+  }
+  throw InputError(fmt::format("the program has no entry '{}'{}", name, suggestion(name, names)));
+}
+
+unsigned Image::ram_words() const {
+  RamAddress highest = 0;
+  for (const Word& word : words)
+    highest = std::max({highest, word.read_a, word.read_b, word.write});
+  for (const Constant& constant : constants) highest = std::max(highest, constant.word);
+  for (const Entry& each : entries) {
+    for (const auto* ports : {&each.inputs, &each.outputs}) {
+      for (const Port& port : *ports) {
+        for (const RamAddress word : port.words) highest = std::max(highest, word);
+      }
+    }
+    for (const DecodedInput& input : each.decoded) highest = std::max(highest, input.word);
+  }
+  return highest + 1U;
+}
+
+const Routine* Image::routine_at(RomAddress pc) const {
+  const auto next = std::ranges::upper_bound(routines, pc, {}, &Routine::address);
+  return next == routines.begin() || pc >= words.size() ? nullptr : &*std::prev(next);
+}
+
+std::string Image::describe(RomAddress pc) const {
+  std::string text = fmt::format("ROM address {}", pc);
+  if (const Routine* routine = routine_at(pc)) text += " in " + routine->name;
+  if (pc >= notes.size() || notes[pc].origin.line == 0) return text;
+  const auto [file, line] = notes[pc].origin;
+  return fmt::format("{}, {}:{}: {}", text, sources[file].name(), line,
+                     trim(sources[file].line(line)));
+}
+
+}  // namespace isovp

@@ -1,0 +1,101 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <gmpxx.h>
+
+#include "models/isa/source.hpp"
+#include "models/types/word.hpp"
+
+namespace isovp {
+
+struct ByteRange {
+  unsigned offset = 0;
+  unsigned length = 0;
+
+  bool operator==(const ByteRange&) const = default;
+  [[nodiscard]] unsigned end() const { return offset + length; }
+};
+
+/// An input or output of an entry. Arrays and structs have one port per element, such as `p[0].x`.
+struct Port {
+  std::string name;
+  std::vector<RamAddress> words;  ///< One for fp, two for fp2, none for bytes.
+  std::vector<ByteRange> ranges;  ///< The bytes, piece by piece.
+
+  bool operator==(const Port&) const = default;
+  [[nodiscard]] unsigned byte_count() const;
+  [[nodiscard]] std::string type_name() const;
+};
+
+/// A RAM word that the host fills with the little-endian integer in some of the input bytes.
+struct DecodedInput {
+  RamAddress word = 0;
+  ByteRange range;
+
+  bool operator==(const DecodedInput&) const = default;
+};
+
+/// A routine that the host can start.
+struct Entry {
+  std::string name;
+  RomAddress address = 0;
+  std::vector<Port> inputs;
+  std::vector<Port> outputs;
+  std::vector<DecodedInput> decoded;
+
+  bool operator==(const Entry&) const = default;
+};
+
+/// Where a routine begins. It reaches to the next one.
+struct Routine {
+  std::string name;
+  RomAddress address = 0;
+
+  bool operator==(const Routine&) const = default;
+};
+
+struct Constant {
+  RamAddress word = 0;
+  mpz_class value;
+
+  bool operator==(const Constant&) const = default;
+};
+
+struct SourceLine {
+  unsigned file = 0;  ///< An index into Image::sources.
+  unsigned line = 0;  ///< From 1; 0 if unknown.
+};
+
+/// What the toolchain knows of a ROM word and the hardware does not.
+struct WordNote {
+  SourceLine origin;              ///< Of the write-back if there is one, else of the word.
+  RomAddress intended_issue = 0;  ///< The word whose operands the write-back is meant to collect.
+  std::string variable;           ///< What the written value is called, if anything.
+};
+
+/// A program for one machine: the ROM's content, and the side table.
+struct Image {
+  std::vector<Word> words;
+  std::vector<WordNote> notes;  ///< One per word.
+  std::vector<Constant> constants;
+  std::vector<Entry> entries;
+  std::vector<Routine> routines;  ///< By rising address.
+  std::vector<Source> sources;
+
+  /// An empty name means the last entry.
+  [[nodiscard]] const Entry& entry(const std::string& name) const;
+
+  /// The least `ram.words` that holds the program.
+  [[nodiscard]] unsigned ram_words() const;
+
+  /// The routine that holds `pc`, if any.
+  [[nodiscard]] const Routine* routine_at(RomAddress pc) const;
+
+  /// Such as "ROM address 17 in double, curve.uc:41: x2 = s * d".
+  [[nodiscard]] std::string describe(RomAddress pc) const;
+};
+
+}  // namespace isovp

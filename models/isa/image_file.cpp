@@ -1,0 +1,164 @@
+#include "models/isa/image_file.hpp"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include "models/isa/design_file.hpp"
+#include "models/isa/elaborate.hpp"
+#include "models/isa/encoding.hpp"
+#include "models/isa/text.hpp"
+#include "models/types/error.hpp"
+
+namespace isovp {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ByteRange, offset, length)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Port, name, words, ranges)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DecodedInput, word, range)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Entry, name, address, inputs, outputs, decoded)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Routine, name, address)
+
+namespace {
+
+using nlohmann::json;
+
+constexpr std::string_view format_name = "isovp-image";
+constexpr int format_version = 1;
+
+void require(bool holds, const char* problem) {
+  if (!holds) throw InputError(problem);
+}
+
+mpz_class hex_field(const json& field) {
+  const std::optional<mpz_class> number = parse_hex_integer(field.get<std::string>());
+  require(number.has_value(), "a number is not hex");
+  return *number;
+}
+
+void check_entry(const Entry& entry, const Image& image, const Design& design) {
+  const auto check_range = [&](const ByteRange& range) {
+    require(
+        range.offset <= design.buffer_bytes && range.length <= design.buffer_bytes - range.offset,
+        "some bytes lie outside the buffer");
+  };
+  require(entry.address < image.words.size(), "an entry lies outside the program");
+  for (const auto* ports : {&entry.inputs, &entry.outputs}) {
+    for (const Port& port : *ports) {
+      require(port.words.size() <= 2 && (port.words.empty() || port.ranges.empty()) &&
+                  std::ranges::count(port.words, idle_address) == 0,
+              "an input or output has no valid type");
+      std::ranges::for_each(port.ranges, check_range);
+    }
+  }
+  for (const DecodedInput& input : entry.decoded) {
+    require(input.word != idle_address, "an input lies in RAM word 0");
+    check_range(input.range);
+  }
+}
+
+void check_bounds(const Image& image, const Design& design) {
+  if (image.words.size() > design.rom_words) {
+    throw InputError(fmt::format("the program needs {} ROM words, and rom.words is {}",
+                                 image.words.size(), design.rom_words));
+  }
+  if (image.ram_words() > design.ram_words) {
+    throw InputError(fmt::format("the program needs {} RAM words, and ram.words is {}",
+                                 image.ram_words(), design.ram_words));
+  }
+  for (const Entry& entry : image.entries) check_entry(entry, image, design);
+}
+
+StoredImage read_document(const json& root) {
+  require(root.at("format") == format_name, "it has another format");
+  if (root.at("version") != format_version) {
+    throw InputError(fmt::format("it has version {}, and this isovp reads version {}",
+                                 root.at("version").dump(), format_version));
+  }
+  const Design design = parse_design(Source("its design", root.at("design").get<std::string>()));
+  StoredImage stored{elaborate(design, parse_prime(root.at("prime").get<std::string>())), {}};
+  Image& image = stored.image;
+  root.at("entries").get_to(image.entries);
+  root.at("routines").get_to(image.routines);
+  require(!image.entries.empty(), "it has no entry");
+  require(std::ranges::is_sorted(image.routines, {}, &Routine::address),
+          "its routines are out of order");
+  for (const json& source : root.at("sources")) {
+    image.sources.emplace_back(source.at("name"), source.at("text").get<std::string>());
+  }
+  for (const json& constant : root.at("constants")) {
+    image.constants.push_back({constant.at("word"), hex_field(constant.at("value"))});
+    require(image.constants.back().word != idle_address, "a constant lies in RAM word 0");
+  }
+  const Encoding encoding(stored.machine);
+  for (const json& row : root.at("words")) {
+    const mpz_class raw = hex_field(row.at(0));
+    require(raw >> encoding.layout().bits == 0, "a word is too wide");
+    image.words.push_back(encoding.decode(raw.get_ui()));
+    require(image.words.back().opcode != Opcode::illegal, "a word is illegal");
+    const WordNote& note =
+        image.notes.emplace_back(WordNote{{row.at(1), row.at(2)}, row.at(3), row.at(4)});
+    require(note.origin.line == 0 || note.origin.file < image.sources.size(),
+            "a source is missing");
+    require(note.intended_issue < root.at("words").size(), "an issue lies outside the program");
+  }
+  check_bounds(image, design);
+  return stored;
+}
+
+}  // namespace
+
+bool looks_like_image(const Source& source) { return trim(source.text()).starts_with('{'); }
+
+std::string image_text(const Machine& machine, const Image& image) {
+  json root = {{"format", format_name},       {"version", format_version},
+               {"prime", machine.prime_name}, {"design", design_text(machine.design)},
+               {"entries", image.entries},    {"routines", image.routines},
+               {"constants", json::array()},  {"sources", json::array()}};
+  for (const Constant& constant : image.constants) {
+    root["constants"].push_back({{"word", constant.word}, {"value", hex_text(constant.value)}});
+  }
+  for (const Source& source : image.sources) {
+    root["sources"].push_back({{"name", source.name()}, {"text", source.text()}});
+  }
+  const Encoding encoding(machine);
+  for (std::size_t pc = 0; pc < image.words.size(); ++pc) {
+    const WordNote& note = image.notes[pc];
+    root["words"].push_back(
+        json::array({fmt::format("{:x}", encoding.encode(image.words[pc])), note.origin.file,
+                     note.origin.line, note.intended_issue, note.variable}));
+  }
+  return root.dump(-1, ' ', false, json::error_handler_t::replace) + "\n";
+}
+
+StoredImage parse_image(const Source& source) {
+  const auto refusal = [&](const std::exception& error) {
+    return InputError(fmt::format("{} is not a usable image: {}", source.name(), error.what()));
+  };
+  try {
+    return read_document(json::parse(source.text()));
+  } catch (const json::exception& error) {
+    throw refusal(error);
+  } catch (const InputError& error) {
+    throw refusal(error);
+  }
+}
+
+void check_image_fits(const StoredImage& stored, const Machine& machine) {
+  const Machine& made_for = stored.machine;
+  if (made_for.prime_name != machine.prime_name) {
+    throw InputError(
+        fmt::format("the image was made for {}, not {}", made_for.prime_name, machine.prime_name));
+  }
+  check_bounds(stored.image, machine.design);
+  const Encoding old_encoding(made_for);
+  const Encoding new_encoding(machine);
+  const bool same_words = std::ranges::all_of(stored.image.words, [&](const Word& word) {
+    return new_encoding.decode(old_encoding.encode(word)) == word;
+  });
+  if (!same_words ||
+      !std::ranges::equal(made_for.results, machine.results, {}, &Result::name, &Result::name)) {
+    throw InputError(
+        "the image was made for a design with another instruction word; assemble it again");
+  }
+}
+
+}  // namespace isovp

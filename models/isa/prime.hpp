@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include <gmpxx.h>
+
+namespace isovp {
+
+struct Prime {
+  std::string name;  ///< Such as "p751"; the expression, if the prime has no name.
+  mpz_class value;
+};
+
+/// Takes a name in any letter case ("p751", "SIKEp751") or an expression ("2^372*3^239-1").
+Prime parse_prime(std::string_view text);
+
+}  // namespace isovp

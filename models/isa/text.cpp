@@ -1,0 +1,122 @@
+#include "models/isa/text.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <numeric>
+
+#include <fmt/format.h>
+
+#include "models/types/error.hpp"
+
+namespace isovp {
+namespace {
+
+bool is_space(unsigned char c) { return std::isspace(c) != 0; }
+bool is_hex_digit(unsigned char c) { return std::isxdigit(c) != 0; }
+bool is_decimal_digit(unsigned char c) { return std::isdigit(c) != 0; }
+
+bool skip_hex_prefix(std::string_view& text) {
+  const bool present = text.starts_with("0x") || text.starts_with("0X");
+  if (present) text.remove_prefix(2);
+  return present;
+}
+
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : a) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t j = 1; j < row.size(); ++j) {
+      const std::size_t replaced = diagonal + (letter == b[j - 1] ? 0 : 1);
+      diagonal = row[j];
+      row[j] = std::min({replaced, row[j] + 1, row[j - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+std::string_view trim(std::string_view text) {
+  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+  std::vector<std::string_view> pieces;
+  for (;;) {
+    const std::size_t end = text.find(separator);
+    pieces.push_back(trim(text.substr(0, end)));
+    if (end == std::string_view::npos) return pieces;
+    text.remove_prefix(end + 1);
+  }
+}
+
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return lower;
+}
+
+std::optional<mpz_class> parse_hex_integer(std::string_view text) {
+  skip_hex_prefix(text);
+  if (text.empty() || !std::ranges::all_of(text, is_hex_digit)) return std::nullopt;
+  return mpz_class(std::string(text), 16);
+}
+
+std::optional<mpz_class> parse_integer(std::string_view text) {
+  const bool negative = text.starts_with('-');
+  if (negative) text.remove_prefix(1);
+  const bool hex = skip_hex_prefix(text);
+  if (text.empty() || !std::ranges::all_of(text, hex ? is_hex_digit : is_decimal_digit)) {
+    return std::nullopt;
+  }
+  const mpz_class magnitude(std::string(text), hex ? 16 : 10);
+  return negative ? mpz_class(-magnitude) : magnitude;
+}
+
+Bytes parse_hex_bytes(std::string_view text, std::string_view what) {
+  text = trim(text);
+  skip_hex_prefix(text);
+  std::string digits(text);
+  std::erase_if(digits, is_space);
+  if (const auto bad = std::ranges::find_if_not(digits, is_hex_digit); bad != digits.end()) {
+    throw InputError(fmt::format("{} is not hex: digit {} is {:?}", what, bad - digits.begin() + 1,
+                                 std::string(1, *bad)));
+  }
+  if (digits.size() % 2 != 0) {
+    throw InputError(fmt::format("{} has an odd number of hex digits ({})", what, digits.size()));
+  }
+  Bytes bytes(digits.size() / 2);
+  for (std::size_t i = 0; i < bytes.size(); ++i) {
+    bytes[i] = static_cast<std::uint8_t>(std::stoul(digits.substr(2 * i, 2), nullptr, 16));
+  }
+  return bytes;
+}
+
+std::string hex_text(std::span<const std::uint8_t> bytes) {
+  return fmt::format("{:02X}", fmt::join(bytes, ""));
+}
+
+std::string hex_text(const mpz_class& number) { return "0x" + number.get_str(16); }
+
+std::string counted(std::uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string suggestion(std::string_view mistyped, const std::vector<std::string>& choices) {
+  constexpr std::size_t longest_list = 10;
+  if (choices.empty()) return "";
+  const auto distance = [&](const std::string& choice) {
+    return edit_distance(lower_case(mistyped), lower_case(choice));
+  };
+  const std::string nearest = std::ranges::min(choices, {}, distance);
+  if (distance(nearest) <= (mistyped.size() + 2) / 3 && distance(nearest) < mistyped.size()) {
+    return fmt::format("; did you mean '{}'?", nearest);
+  }
+  if (choices.size() > longest_list) return "";
+  return fmt::format("; choose from {}", fmt::join(choices, ", "));
+}
+
+}  // namespace isovp

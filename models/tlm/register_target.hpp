@@ -1,0 +1,75 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "models/isa/encoding.hpp"
+#include "models/isa/sequencer.hpp"
+#include "models/tlm/accelerator.hpp"
+
+namespace isovp {
+
+/// The register map and the interrupt line, in front of a core that a subclass supplies.
+class RegisterTarget : public Accelerator {
+ protected:
+  RegisterTarget(const sc_core::sc_module_name& name, Machine machine);
+
+  /// Spends clock cycles of a transaction, by waiting or by annotating `delay`.
+  virtual void spend_cycles(unsigned cycles, sc_core::sc_time& delay) = 0;
+  /// The first word runs in the cycle after the next clock edge. A limit of 0 is none.
+  virtual void start_core(RomAddress entry, Cycle limit, const sc_core::sc_time& delay) = 0;
+  [[nodiscard]] virtual Cycle cycles_so_far(const sc_core::sc_time& delay) const = 0;
+
+  [[nodiscard]] virtual const Value& ram_word(RamAddress address) const = 0;
+  virtual void set_ram_word(RamAddress address, const Value& value) = 0;
+  virtual void set_rom_word(RomAddress address, const Word& word) = 0;
+  virtual std::span<std::uint8_t> buffer() = 0;
+
+  [[nodiscard]] bool busy() const { return registers_.busy; }
+  /// The core calls this when its run ends.
+  void finish(const Outcome& outcome);
+
+ private:
+  SC_HAS_PROCESS(RegisterTarget);
+
+  enum class Region : std::uint8_t { registers, buffer, ram, rom };
+
+  /// The bytes of a transaction, and where in a region they go.
+  struct Access {
+    Region region;
+    unsigned offset;
+    std::span<std::uint8_t> data;
+    bool is_write;
+  };
+
+  struct Registers {
+    bool busy = false;
+    bool done = false;
+    bool irq_enable = false;
+    Cycle limit = 0;
+    Outcome outcome;
+  };
+
+  void b_transport(tlm::tlm_generic_payload& txn, sc_core::sc_time& delay) final;
+  unsigned transport_dbg(tlm::tlm_generic_payload& txn) final;
+
+  [[nodiscard]] std::optional<Access> locate(const tlm::tlm_generic_payload& txn) const;
+  tlm::tlm_response_status serve(const tlm::tlm_generic_payload& txn,
+                                 const sc_core::sc_time& delay);
+  [[nodiscard]] std::uint32_t read_register(unsigned offset, const sc_core::sc_time& delay) const;
+  tlm::tlm_response_status write_register(unsigned offset, std::uint32_t value,
+                                          const sc_core::sc_time& delay);
+  void access_memory(const Access& access);
+  void access_ram(const Access& access);
+  void access_rom(const Access& access);
+
+  void on_reset();
+  void drive_irq();
+
+  Encoding encoding_;
+  std::vector<RawWord> rom_;
+  Registers registers_;
+  sc_core::sc_event irq_may_change_;
+};
+
+}  // namespace isovp

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "models/isa/byte_unit.hpp"
+#include "models/isa/field_units.hpp"
+#include "models/tlm/register_target.hpp"
+#include "models/types/cycle_history.hpp"
+#include "models/types/versioned_ram.hpp"
+
+namespace isovp {
+
+/// The loosely timed accelerator. A write to START executes the whole routine at once; the
+/// registers and the interrupt then follow at the time that it would have taken. It never waits.
+class TlmAccelerator final : public RegisterTarget {
+ public:
+  /// A period and not a wave, so that time may pass without edges. A run keeps the one it began
+  /// with.
+  sc_core::sc_in<sc_core::sc_time> clock_period{"clock_period"};
+
+  TlmAccelerator(const sc_core::sc_module_name& name, Machine description);
+
+  void inject_error(std::uint64_t nth) override { units_.inject_error(nth); }
+
+ private:
+  SC_HAS_PROCESS(TlmAccelerator);
+
+  void spend_cycles(unsigned cycles, sc_core::sc_time& delay) override;
+  void start_core(RomAddress entry, Cycle limit, const sc_core::sc_time& delay) override;
+  [[nodiscard]] Cycle cycles_so_far(const sc_core::sc_time& delay) const override;
+  [[nodiscard]] const Value& ram_word(RamAddress address) const override { return ram_[address]; }
+  void set_ram_word(RamAddress address, const Value& value) override {
+    ram_.overwrite(address) = value;
+  }
+  void set_rom_word(RomAddress address, const Word& word) override { rom_[address] = word; }
+  std::span<std::uint8_t> buffer() override { return bytes_.buffer(); }
+
+  Outcome execute(RomAddress entry, Cycle limit);
+  const Value* execute_datapath(const Word& word, Cycle cycle);
+  void catch_up(const sc_core::sc_time& now);
+  void on_run_end();
+
+  std::vector<Word> rom_;
+  VersionedRam<Value> ram_;
+  CycleHistory<OperandPair> issues_;
+  FieldUnits units_;
+  ByteUnit bytes_;
+  Sequencer sequencer_;
+
+  Outcome outcome_;
+  sc_core::sc_time run_period_;
+  sc_core::sc_time run_begin_;
+  sc_core::sc_time run_end_;
+  sc_core::sc_event run_may_end_;
+};
+
+}  // namespace isovp

@@ -1,0 +1,48 @@
+#include "platform/simulation/run_counter.hpp"
+
+namespace isovp {
+
+OperationCounts& OperationCounts::operator+=(const OperationCounts& other) {
+  for (std::size_t kind = 0; kind < by_kind.size(); ++kind) by_kind[kind] += other.by_kind[kind];
+  checked += other.checked;
+  return *this;
+}
+
+std::uint64_t OperationCounts::field_operations() const {
+  using enum OpKind;
+  return (*this)[add] + (*this)[sub] + (*this)[mul] + (*this)[convert];
+}
+
+void RunCounter::on_start(RomAddress /*entry*/) {
+  operations_ = {};
+  calls_.clear();
+  cycles_by_address_.assign(image_.words.size(), 0);
+}
+
+Verdict RunCounter::on_step(const Step& step) {
+  const Word& word = step.word;
+  if (word.writes()) {
+    const Result& result = machine_.results[word.result];
+    if (result.part == 0) ++operations_.by_kind[static_cast<unsigned>(result.kind)];
+  }
+  if (word.opcode == Opcode::call)
+    calls_.push_back({word.operand, step.cycle, word.count, word.count});
+  if (word.returns && !calls_.empty() && --calls_.back().runs_left == 0) {
+    const Call& call = calls_.back();
+    cycles_by_address_.at(call.target) = (step.cycle - call.began) / call.runs + 1;
+    calls_.pop_back();
+  }
+  return Verdict::go_on;
+}
+
+std::map<std::string, Cycle> RunCounter::routine_cycles() const {
+  std::map<std::string, Cycle> cycles;
+  for (const Routine& routine : image_.routines) {
+    if (routine.address < cycles_by_address_.size() && cycles_by_address_[routine.address] != 0) {
+      cycles[routine.name] = cycles_by_address_[routine.address];
+    }
+  }
+  return cycles;
+}
+
+}  // namespace isovp

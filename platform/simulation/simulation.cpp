@@ -1,0 +1,127 @@
+#include "platform/simulation/simulation.hpp"
+
+#include <fmt/format.h>
+
+#include "models/types/error.hpp"
+#include "platform/simulation/testbench.hpp"
+
+namespace isovp {
+namespace {
+
+std::string fault_text(Fault fault, const Design& design) {
+  switch (fault) {
+    case Fault::illegal_word: return "the word is illegal";
+    case Fault::call_overflow:
+      return fmt::format("calls nest deeper than control.call_depth, which is {}",
+                         design.call_depth);
+    case Fault::bad_address: return "the next word lies outside the ROM";
+    case Fault::cycle_limit: return "the run is longer than --max-cycles allows";
+    default: return "an observer stopped the run";
+  }
+}
+
+std::string mismatch_text(const Mismatch& mismatch) {
+  const std::vector<std::string> names =
+      mismatch.operands.size() > 2 ? std::vector<std::string>{"a.re", "a.im", "b.re", "b.im"}
+                                   : std::vector<std::string>{"a", "b"};
+  std::string text;
+  for (std::size_t i = 0; i < mismatch.operands.size(); ++i) {
+    text += fmt::format("\n  operand {:<5}{}", names.at(i), mismatch.operands[i]);
+  }
+  text += fmt::format("\n  expected     {}\n  actual       {}", mismatch.expected, mismatch.actual);
+  return mismatch.breach.empty() ? text : text + "\n  in which " + mismatch.breach;
+}
+
+}  // namespace
+
+Simulation::Simulation(Machine machine, Image image, const SimulationOptions& options)
+    : machine_(std::move(machine)),
+      image_(std::move(image)),
+      options_(options),
+      hazards_(machine_, image_),
+      counter_(machine_, image_),
+      bench_(std::make_unique<Testbench>(sc_core::sc_gen_unique_name("bench"), machine_,
+                                         options.level)) {
+  // The checker relies on the pairing that the hazard monitor has vouched for.
+  attach(hazards_);
+  attach(counter_);
+  if (options.check) attach(checker_.emplace(machine_));
+  if (options.inject != 0) bench_->accelerator().inject_error(options.inject);
+}
+
+Simulation::~Simulation() = default;
+
+void Simulation::attach(Observer& observer) { bench_->accelerator().attach(observer); }
+
+void Simulation::load(Image image) {
+  image_ = std::move(image);
+  hazards_.forget_memory();
+  loaded_ = false;
+}
+
+RunResult Simulation::run(const Entry& entry, const PortData& inputs) {
+  RunResult result;
+  bench_->run([&](Driver& driver) {
+    if (!loaded_) driver.load(image_);
+    loaded_ = true;
+    const sc_core::sc_time began = sc_core::sc_time_stamp();
+    const std::uint64_t bytes_before = driver.bytes_moved();
+
+    driver.write_inputs(entry, inputs);
+    const Outcome outcome = driver.run(entry.address, options_.max_cycles);
+    field_operations_ += counter_.operations().field_operations();
+    judge(entry, outcome);
+    result.outputs = driver.read_outputs(entry);
+
+    result.cycles = outcome.cycles;
+    result.transfer_bytes = driver.bytes_moved() - bytes_before;
+    result.transfer_cycles =
+        (sc_core::sc_time_stamp() - began).value() / bench_->period().value() - outcome.cycles;
+  });
+  result.operations = counter_.operations();
+  result.operations.checked = checker_ ? checker_->checked() : 0;
+  result.routine_cycles = counter_.routine_cycles();
+  return result;
+}
+
+void Simulation::judge(const Entry& entry, const Outcome& outcome) const {
+  const std::string place =
+      fmt::format("cycle {} of {} (design {}, {}, level {})\n  at {}", outcome.cycles, entry.name,
+                  machine_.design.name, machine_.prime_name, name_of(options_.level),
+                  image_.describe(outcome.pc));
+  if (const auto& hazard = hazards_.hazard()) {
+    throw MachineError(fmt::format("{}\n  in {}", hazard->description, place));
+  }
+  if (checker_ && checker_->mismatch()) {
+    const Mismatch& mismatch = *checker_->mismatch();
+    throw CheckError(fmt::format("`{}` differs from GMP in {}{}", mismatch.operation, place,
+                                 mismatch_text(mismatch)));
+  }
+  if (outcome.fault != Fault::none) {
+    throw MachineError(
+        fmt::format("{}\n  in {}", fault_text(outcome.fault, machine_.design), place));
+  }
+  for (const Port& output : entry.outputs) {
+    if (const std::string problem = hazards_.unreadable(output); !problem.empty()) {
+      throw MachineError(
+          fmt::format("the output '{}' is in {}\n  after {}", output.name, problem, place));
+    }
+  }
+}
+
+void Simulation::require_injection_done() const {
+  if (options_.inject <= field_operations_) return;
+  throw InputError(fmt::format("--inject {} is past the end: there are {} field operations",
+                               options_.inject, field_operations_));
+}
+
+std::vector<Value> Simulation::read_ram() {
+  std::vector<Value> ram;
+  bench_->run([&](Driver& driver) {
+    for (RamAddress word = 1; word < machine_.design.ram_words; ++word)
+      ram.push_back(driver.read_word(word));
+  });
+  return ram;
+}
+
+}  // namespace isovp

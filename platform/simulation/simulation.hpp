@@ -1,0 +1,78 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "models/isa/hazard_monitor.hpp"
+#include "models/isa/image.hpp"
+#include "models/isa/sequencer.hpp"
+#include "models/reference/checker.hpp"
+#include "platform/simulation/level.hpp"
+#include "platform/simulation/run_counter.hpp"
+#include "platform/soc/port_data.hpp"
+
+namespace isovp {
+
+class Testbench;
+
+struct SimulationOptions {
+  Level level = Level::cycle;
+  bool check = true;
+  std::uint64_t inject = 0;  ///< Which field operation to spoil, over all runs; 0 for none.
+  Cycle max_cycles = 10'000'000'000;  ///< Of each run.
+};
+
+struct RunResult {
+  PortData outputs;
+  Cycle cycles = 0;  ///< From start to done.
+  OperationCounts operations;
+  std::map<std::string, Cycle> routine_cycles;
+  std::uint64_t transfer_bytes = 0;  ///< What the driver moved over the bus for this run.
+  Cycle transfer_cycles = 0;
+};
+
+/// A machine at one level, with an image in its ROM and the monitors that judge its runs.
+///
+/// SystemC elaborates once: a process must make all its simulations before it runs the first.
+class Simulation {
+ public:
+  Simulation(Machine machine, Image image, const SimulationOptions& options);
+  ~Simulation();
+
+  /// Replaces the program.
+  void load(Image image);
+
+  /// Throws CheckError if GMP disagrees, and MachineError on a fault. Either way the simulation
+  /// can run again.
+  RunResult run(const Entry& entry, const PortData& inputs);
+
+  /// The observer must outlive the simulation. It sees the steps that the monitors let pass.
+  void attach(Observer& observer);
+
+  /// Throws InputError if the operation to spoil has not come yet.
+  void require_injection_done() const;
+
+  /// Every RAM word but word 0, as the host reads them.
+  std::vector<Value> read_ram();
+
+  [[nodiscard]] const Machine& machine() const { return machine_; }
+  [[nodiscard]] const Image& image() const { return image_; }
+  [[nodiscard]] const SimulationOptions& options() const { return options_; }
+
+ private:
+  void judge(const Entry& entry, const Outcome& outcome) const;
+
+  Machine machine_;
+  Image image_;
+  SimulationOptions options_;
+  HazardMonitor hazards_;
+  RunCounter counter_;
+  std::optional<Checker> checker_;
+  std::unique_ptr<Testbench> bench_;
+  bool loaded_ = false;
+  std::uint64_t field_operations_ = 0;
+};
+
+}  // namespace isovp

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <exception>
+#include <functional>
+#include <memory>
+
+#include "models/tlm/accelerator.hpp"
+#include "platform/simulation/level.hpp"
+#include "platform/soc/clock.hpp"
+#include "platform/soc/driver.hpp"
+
+namespace isovp {
+
+/// An accelerator with its clock, reset and driver, which plain code can call into.
+///
+/// SystemC elaborates once: a process must make all its testbenches before it runs the first.
+class Testbench final : public sc_core::sc_module {
+ public:
+  Testbench(const sc_core::sc_module_name& name, const Machine& machine, Level level);
+
+  /// Simulates until `job`, run in the host's thread, has returned. Its exceptions come out here.
+  void run(const std::function<void(Driver&)>& job);
+
+  /// For a job to call: holds the reset for two cycles.
+  void reset();
+
+  Accelerator& accelerator() { return *accelerator_; }
+  [[nodiscard]] sc_core::sc_time period() const { return clock_.period.read(); }
+
+ private:
+  SC_HAS_PROCESS(Testbench);
+
+  std::unique_ptr<Accelerator> make_accelerator(const Machine& machine, Level level);
+  void host_thread();
+
+  Clock clock_;
+  sc_core::sc_signal<bool> reset_n_{"reset_n"};
+  sc_core::sc_signal<bool> irq_{"irq"};
+  bool needs_wave_;
+  std::unique_ptr<Accelerator> accelerator_;
+  Driver driver_;
+
+  const std::function<void(Driver&)>* job_ = nullptr;
+  std::exception_ptr failure_;
+  sc_core::sc_event job_given_;
+};
+
+}  // namespace isovp

@@ -1,0 +1,4 @@
+isovp_room(soc
+  SOURCES clock.cpp driver.cpp
+  USES isovp::tlm
+  HIDES isovp::reference)

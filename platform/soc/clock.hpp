@@ -1,0 +1,29 @@
+#pragma once
+
+#include <systemc>
+
+namespace isovp {
+
+/// A clock that can be stopped, and that costs less than half of an sc_clock.
+class Clock final : public sc_core::sc_module {
+ public:
+  sc_core::sc_signal<bool> wave{"wave"};
+  sc_core::sc_signal<sc_core::sc_time> period;
+
+  Clock(const sc_core::sc_module_name& name, double mhz);
+
+  /// The wave begins with a low half period.
+  void start();
+  void stop() { running_ = false; }
+
+ private:
+  SC_HAS_PROCESS(Clock);
+
+  void toggle();
+
+  sc_core::sc_time half_period_;
+  sc_core::sc_event started_;
+  bool running_ = false;
+};
+
+}  // namespace isovp

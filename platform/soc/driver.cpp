@@ -1,0 +1,164 @@
+#include "platform/soc/driver.hpp"
+
+#include <fmt/core.h>
+
+#include "models/isa/encoding.hpp"
+#include "models/isa/register_map.hpp"
+#include "models/reference/integers.hpp"
+#include "models/types/error.hpp"
+
+namespace isovp {
+namespace {
+
+using tlm::TLM_READ_COMMAND;
+using tlm::TLM_WRITE_COMMAND;
+
+/// The whole beats that cover `range`.
+ByteRange beats_around(ByteRange range) {
+  const unsigned begin = range.offset / reg::beat_bytes * reg::beat_bytes;
+  const unsigned end = (range.end() + reg::beat_bytes - 1) / reg::beat_bytes * reg::beat_bytes;
+  return {begin, end - begin};
+}
+
+const Datum& datum_for(const Port& port, const PortData& inputs) {
+  const auto found = inputs.find(port.name);
+  if (found == inputs.end()) {
+    throw InputError(fmt::format("the input '{}' ({}) is missing", port.name, port.type_name()));
+  }
+  if (found->second.words.size() != port.words.size() ||
+      found->second.bytes.size() != port.byte_count()) {
+    throw InputError(fmt::format("the input '{}' must be {}", port.name, port.type_name()));
+  }
+  return found->second;
+}
+
+}  // namespace
+
+Driver::Driver(const sc_core::sc_module_name& name, const Machine& machine)
+    : sc_module(name), machine_(machine) {}
+
+void Driver::load(const Image& image) {
+  const Encoding encoding(machine_);
+  std::vector<RawWord> rom;
+  rom.reserve(image.words.size());
+  for (const Word& word : image.words) rom.push_back(encoding.encode(word));
+  transfer(TLM_WRITE_COMMAND, reg::rom_base, rom.data(), rom.size() * reg::rom_stride);
+  for (const Constant& constant : image.constants) {
+    write_word(constant.word, to_digits(machine_.representation, constant.value));
+  }
+}
+
+void Driver::write_inputs(const Entry& entry, const PortData& inputs) {
+  // Inputs may share a beat, so they are laid out here first.
+  Bytes buffer(machine_.design.buffer_bytes);
+  for (const Port& port : entry.inputs) {
+    const Datum& datum = datum_for(port, inputs);
+    for (std::size_t i = 0; i < port.words.size(); ++i) write_word(port.words[i], datum.words[i]);
+    auto next = datum.bytes.begin();
+    for (const ByteRange& range : port.ranges) {
+      next = std::ranges::copy_n(next, range.length, buffer.begin() + range.offset).in;
+    }
+  }
+  const auto slice = [&](ByteRange range) {
+    return std::span(buffer).subspan(range.offset, range.length);
+  };
+  for (const Port& port : entry.inputs) {
+    for (const ByteRange& range : port.ranges) {
+      write_bytes(beats_around(range).offset, slice(beats_around(range)));
+    }
+  }
+  for (const DecodedInput& input : entry.decoded) {
+    write_word(input.word,
+               to_digits(machine_.representation, from_little_endian(slice(input.range))));
+  }
+}
+
+Outcome Driver::run(RomAddress entry, Cycle limit) {
+  write_register(reg::limit_low, static_cast<std::uint32_t>(limit));
+  write_register(reg::limit_high, static_cast<std::uint32_t>(limit >> 32));
+  write_register(reg::irq_enable, 1);
+  write_register(reg::start, entry);
+  while (!irq.read()) sc_core::wait(irq.posedge_event());
+  Outcome outcome;
+  outcome.cycles = read_register(reg::cycles_low);
+  outcome.cycles |= Cycle{read_register(reg::cycles_high)} << 32;
+  outcome.pc = read_register(reg::pc);
+  outcome.fault = static_cast<Fault>(read_register(reg::fault));
+  write_register(reg::status, reg::status_done);
+  return outcome;
+}
+
+PortData Driver::read_outputs(const Entry& entry) {
+  PortData outputs;
+  for (const Port& port : entry.outputs) {
+    Datum& datum = outputs[port.name];
+    for (const RamAddress address : port.words) datum.words.push_back(read_word(address));
+    for (const ByteRange& range : port.ranges) {
+      std::ranges::copy(read_bytes(range), std::back_inserter(datum.bytes));
+    }
+  }
+  return outputs;
+}
+
+std::uint32_t Driver::read_register(std::uint32_t address) {
+  std::uint32_t value = 0;
+  transfer(TLM_READ_COMMAND, address, &value, sizeof value);
+  return value;
+}
+
+void Driver::write_register(std::uint32_t address, std::uint32_t value) {
+  transfer(TLM_WRITE_COMMAND, address, &value, sizeof value);
+}
+
+Value Driver::read_word(RamAddress address) {
+  Value value;
+  transfer(TLM_READ_COMMAND, reg::ram_base + address * reg::ram_stride, value.limbs.data(),
+           machine_.representation.limbs() * sizeof(Limb));
+  return value;
+}
+
+void Driver::write_word(RamAddress address, Value value) {
+  transfer(TLM_WRITE_COMMAND, reg::ram_base + address * reg::ram_stride, value.limbs.data(),
+           machine_.representation.limbs() * sizeof(Limb));
+}
+
+Bytes Driver::read_bytes(ByteRange range) {
+  const ByteRange beats = beats_around(range);
+  Bytes bytes(beats.length);
+  transfer(TLM_READ_COMMAND, reg::buffer_base + beats.offset, bytes.data(), bytes.size());
+  const auto first = bytes.begin() + (range.offset - beats.offset);
+  return {first, first + range.length};
+}
+
+void Driver::write_bytes(unsigned offset, std::span<const std::uint8_t> bytes) {
+  Bytes data(bytes.begin(), bytes.end());
+  transfer(TLM_WRITE_COMMAND, reg::buffer_base + offset, data.data(), data.size());
+}
+
+tlm::tlm_response_status Driver::transport(tlm::tlm_command command, std::uint64_t address,
+                                           void* data, std::size_t length) {
+  tlm::tlm_generic_payload txn;
+  txn.set_command(command);
+  txn.set_address(address);
+  txn.set_data_ptr(static_cast<unsigned char*>(data));
+  txn.set_data_length(static_cast<unsigned>(length));
+  txn.set_streaming_width(static_cast<unsigned>(length));
+  sc_core::sc_time delay;
+  socket->b_transport(txn, delay);
+  sc_core::wait(delay);
+  bytes_moved_ += length;
+  return txn.get_response_status();
+}
+
+void Driver::transfer(tlm::tlm_command command, std::uint64_t address, void* data,
+                      std::size_t length) {
+  if (length == 0) return;
+  if (const auto status = transport(command, address, data, length);
+      status != tlm::TLM_OK_RESPONSE) {
+    throw MachineError(fmt::format(
+        "the accelerator refused to {} {} bytes at {:#x} (TLM status {})",
+        command == TLM_READ_COMMAND ? "read" : "write", length, address, static_cast<int>(status)));
+  }
+}
+
+}  // namespace isovp

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <span>
+#include <systemc>
+
+#include <tlm_utils/simple_initiator_socket.h>
+
+#include "models/isa/image.hpp"
+#include "models/isa/sequencer.hpp"
+#include "models/types/machine.hpp"
+#include "platform/soc/port_data.hpp"
+
+namespace isovp {
+
+/// The host's side of the register map, for any level. It moves bytes, converts numbers to the
+/// machine's digits and starts routines; it computes nothing else. Call it from a thread.
+///
+/// A refused access throws MachineError.
+class Driver final : public sc_core::sc_module {
+ public:
+  tlm_utils::simple_initiator_socket<Driver> socket{"socket"};
+  sc_core::sc_in<bool> irq{"irq"};
+
+  /// The machine must outlive the driver.
+  Driver(const sc_core::sc_module_name& name, const Machine& machine);
+
+  /// Writes the ROM and the constants.
+  void load(const Image& image);
+
+  /// Throws InputError unless `inputs` has each input of the entry, in its right size.
+  void write_inputs(const Entry& entry, const PortData& inputs);
+
+  /// Starts the routine and sleeps until its interrupt. A limit of 0 is none.
+  Outcome run(RomAddress entry, Cycle limit = 0);
+
+  PortData read_outputs(const Entry& entry);
+
+  std::uint32_t read_register(std::uint32_t address);
+  void write_register(std::uint32_t address, std::uint32_t value);
+  Value read_word(RamAddress address);
+  void write_word(RamAddress address, Value value);
+  Bytes read_bytes(ByteRange range);
+  void write_bytes(unsigned offset, std::span<const std::uint8_t> bytes);
+
+  /// One transaction, with its delay waited out. The response is returned, not judged.
+  tlm::tlm_response_status transport(tlm::tlm_command command, std::uint64_t address, void* data,
+                                     std::size_t length);
+
+  [[nodiscard]] std::uint64_t bytes_moved() const { return bytes_moved_; }
+
+ private:
+  void transfer(tlm::tlm_command command, std::uint64_t address, void* data, std::size_t length);
+
+  const Machine& machine_;
+  std::uint64_t bytes_moved_ = 0;
+};
+
+}  // namespace isovp
