@@ -5,8 +5,8 @@
 namespace isovp {
 
 struct Division {
-  Digit quotient = 0;
-  Digit remainder = 0;
+  Digit quotient;
+  Digit remainder;
 };
 
 /// Improved Barrett reduction: exact division of inputs below 2^input_bits by a fixed modulus.
@@ -31,11 +31,8 @@ class Barrett {
 
   [[nodiscard]] constexpr Division divide(const Wide& input) const {
     const Digit quotient = estimate(input.bits_from(dropped_bits_));
-    const Digit rest = low_bits(input.bits_from(bypass_bits_) - quotient * odd_part_, rest_bits_);
-    const bool one_short = rest >= odd_part_;
-    const Digit corrected = rest - odd_part_ * one_short;
-    return {.quotient = quotient + one_short,
-            .remainder = corrected << bypass_bits_ | low_bits(input.low, bypass_bits_)};
+    return rest_bits_ <= limb_bits ? correct<Limb>(input, quotient)
+                                   : correct<Digit>(input, quotient);
   }
 
  private:
@@ -43,6 +40,18 @@ class Barrett {
   [[nodiscard]] constexpr Digit estimate(Digit leading) const {
     if (2 * estimate_bits_ <= limb_bits) return low_limb(leading * reciprocal_) >> estimate_bits_;
     return wide_product(leading, reciprocal_).bits_from(estimate_bits_);
+  }
+
+  /// Finds the remainder, in a `Rest` of at least rest_bits_, and mends a short quotient.
+  template <typename Rest>
+  [[nodiscard]] constexpr Division correct(const Wide& input, Digit quotient) const {
+    const auto odd_part = static_cast<Rest>(odd_part_);
+    const auto rest = static_cast<Rest>(
+        low_bits(input.bits_from(bypass_bits_) - quotient * odd_part, rest_bits_));
+    const Limb missing = is_below(odd_part - 1, rest);
+    return {.quotient = quotient + missing,
+            .remainder = Digit{rest - missing * odd_part} << bypass_bits_ |
+                         low_bits(input.low, bypass_bits_)};
   }
 
   /// floor(2^exponent / divisor), by long division.

@@ -14,8 +14,6 @@ namespace isovp {
 template <typename Shape>
 class RadixKernel final : public Arithmetic {
  public:
-  using Coefficients = std::array<Wide, Shape::max_digits>;
-
   explicit RadixKernel(const Shape& shape = {}) : shape_(shape) {}
 
   /// Algorithm 3.
@@ -25,12 +23,12 @@ class RadixKernel final : public Arithmetic {
 
   /// Algorithm 3. Lane 0 borrows already at zero, so that it can always pay for the wrap.
   [[gnu::flatten]] void sub(const Value& a, const Value& b, Value& out) const override {
-    constexpr Lane reserve = 1;
-    Lane borrow = reserve;
+    constexpr Limb reserve = 1;
+    Limb borrow = reserve;
     for (unsigned i = 0; i < digits(); ++i) {
       const Lane held = digit(a, i);
       const Lane owed = digit(b, i) + borrow;
-      borrow = Lane{owed > held} + Lane{owed > held + modulus(i)};
+      borrow = is_below(held, owed) + is_below(held + modulus(i), owed);
       set_digit(out, i, held + borrow * modulus(i) - owed);
     }
     set_digit(out, 0, digit(out, 0) + reserve - borrow);
@@ -38,8 +36,7 @@ class RadixKernel final : public Arithmetic {
 
   /// Step 1 of Algorithm 4, then Algorithm 7.
   [[gnu::flatten]] void mul(const Value& a, const Value& b, Value& out) const override {
-    const Coefficients raw = convolve(a, b);
-    const auto first = reduce(shape_.first_level, [&](unsigned i) { return raw[i]; });
+    const auto first = reduce(shape_.first_level, [&](unsigned i) { return coefficient(a, b, i); });
     const auto second =
         reduce(shape_.second_level, [&](unsigned i) { return Wide{.low = merged(first, i)}; });
     propagate_carries([&](unsigned i) { return static_cast<Lane>(merged(second, i)); }, out);
@@ -63,19 +60,14 @@ class RadixKernel final : public Arithmetic {
     for (unsigned i = 0; i < digits(); ++i) form.set_digit(out, i, is_p ? 0 : binary[i]);
   }
 
-  /// The raw coefficients of a product. Those of R^n and above wrap round, times R^n mod p.
-  [[nodiscard]] Coefficients convolve(const Value& a, const Value& b) const {
-    Coefficients raw;
-    for (unsigned i = 0; i < digits(); ++i) {
-      ProductSum direct;
-      ProductSum wrapped;
-      for (unsigned j = 0; j <= i; ++j) direct.add(digit(a, j), digit(b, i - j));
-      for (unsigned j = i + 1; j < digits(); ++j) {
-        wrapped.add(digit(a, j), digit(b, digits() + i - j));
-      }
-      raw[i] = direct.total() + wrapped.total() * shape_.form.wrap_weight;
-    }
-    return raw;
+  /// Raw coefficient i of a product. That of R^(n + i) wraps round to it, times R^n mod p.
+  [[nodiscard]] Wide coefficient(const Value& a, const Value& b, unsigned i) const {
+    ProductSum direct;
+    ProductSum wrapped;
+    for (unsigned j = 0; j <= i; ++j) direct.add(digit(a, j), digit(b, i - j));
+    for (unsigned j = i + 1; j < digits(); ++j)
+      wrapped.add(digit(a, j), digit(b, digits() + i - j));
+    return direct.total() + wrapped.total() * shape_.form.wrap_weight;
   }
 
  private:
@@ -85,7 +77,7 @@ class RadixKernel final : public Arithmetic {
   [[nodiscard]] unsigned digits() const { return shape_.form.digits; }
   [[nodiscard]] unsigned top() const { return digits() - 1; }
   [[nodiscard]] Lane modulus(unsigned i) const {
-    return static_cast<Lane>(i == top() ? shape_.form.top_radix() : shape_.form.radix);
+    return static_cast<Lane>(i == top() ? shape_.top_radix : shape_.form.radix);
   }
   [[nodiscard]] Lane digit(const Value& value, unsigned i) const {
     return static_cast<Lane>(shape_.form.digit(value, i));
@@ -97,8 +89,10 @@ class RadixKernel final : public Arithmetic {
   /// Divides every lane's input by that lane's modulus.
   [[nodiscard]] Divisions reduce(const ReductionLevel& level, auto input) const {
     Divisions lanes;
-    for (unsigned i = 0; i < top(); ++i) lanes[i] = level.lower_lanes.divide(input(i));
-    lanes[top()] = level.top_lane.divide(input(top()));
+    const unsigned last = top();
+#pragma GCC unroll 12  // Gives each lane's convolution constant bounds.
+    for (unsigned i = 0; i < last; ++i) lanes[i] = level.lower_lanes.divide(input(i));
+    lanes[last] = level.top_lane.divide(input(last));
     return lanes;
   }
 
@@ -111,10 +105,10 @@ class RadixKernel final : public Arithmetic {
   /// The adder's reduction, and the multiplier's post-processing. Two lazy operands can make a
   /// carry of 2. The wrap is added to digit 0 unreduced, which is what makes the form lazy.
   void propagate_carries(auto input, Value& out) const {
-    Lane carry = 0;
+    Limb carry = 0;
     for (unsigned i = 0; i < digits(); ++i) {
       const Lane sum = input(i) + carry;
-      carry = Lane{sum >= modulus(i)} + Lane{sum >= 2 * modulus(i)};
+      carry = is_below(modulus(i) - 1, sum) + is_below(2 * modulus(i) - 1, sum);
       set_digit(out, i, sum - carry * modulus(i));
     }
     set_digit(out, 0, digit(out, 0) + carry);

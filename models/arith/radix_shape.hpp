@@ -38,6 +38,7 @@ struct FixedShape {
   static constexpr unsigned max_digits = Form.digits;
 
   static constexpr Representation form = Form;
+  static constexpr Digit top_radix = Form.top_radix();
   static constexpr ReductionLevel first_level{Form, first_level_bits(Form)};
   static constexpr ReductionLevel second_level{Form, second_level_bits(Form)};
 };
@@ -49,10 +50,12 @@ struct RuntimeShape {
 
   explicit RuntimeShape(const Representation& representation)
       : form(representation),
+        top_radix(form.top_radix()),
         first_level(form, first_level_bits(form)),
         second_level(form, second_level_bits(form)) {}
 
   Representation form;
+  Digit top_radix;
   ReductionLevel first_level;
   ReductionLevel second_level;
 };

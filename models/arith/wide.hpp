@@ -26,6 +26,11 @@ constexpr Digit low_bits(Digit number, unsigned count) {
   return number & ((Digit{1} << count) - 1);
 }
 
+/// 1 if a < b, else 0. Digits must be below 2^127: the sign of their difference is used, since g++
+/// turns a comparison of them into a branch that cannot be predicted.
+constexpr Limb is_below(Limb a, Limb b) { return Limb{a < b}; }
+constexpr Limb is_below(Digit a, Digit b) { return high_limb(a - b) >> (limb_bits - 1); }
+
 /// An unsigned integer of 256 bits: room for a sum of products of digits.
 struct Wide {
   Digit low = 0;
@@ -38,7 +43,7 @@ struct Wide {
 
   friend constexpr Wide operator+(const Wide& a, const Wide& b) {
     const Digit sum = a.low + b.low;
-    return {.low = sum, .high = a.high + b.high + (sum < a.low ? 1 : 0)};
+    return {.low = sum, .high = a.high + b.high + Limb{sum < a.low}};
   }
 };
 
@@ -79,7 +84,7 @@ class ProductSum {
     Limb overflows = 0;
 
     constexpr void add(Limb a, Limb b) {
-      overflows += __builtin_add_overflow(sum, Digit{a} * b, &sum) ? 1 : 0;
+      overflows += Limb{__builtin_add_overflow(sum, Digit{a} * b, &sum)};
     }
   };
 

@@ -119,8 +119,15 @@ class Checker::Shadow {
     switch (operation.result.kind) {
       case OpKind::select: return check_select(issue.flag ? *issue.a : *issue.b, written, cell);
       case OpKind::convert: return check_conversion(*issue.a, written, cell);
-      default: return check_element(evaluate(operation), written, cell);
+      default: return check_element(operation, written, cell);
     }
+  }
+
+  [[nodiscard]] bool gives(const Operation& operation, const Residue& actual) const {
+    if (operation.result.kind == OpKind::mul && operation.result.degree == 1) {
+      return field_.is_product(operation.real.a->residue, operation.real.b->residue, actual);
+    }
+    return field_.equal(evaluate(operation), actual);
   }
 
   [[nodiscard]] Residue evaluate(const Operation& operation) const {
@@ -151,14 +158,14 @@ class Checker::Shadow {
     }
   }
 
-  std::optional<Difference> check_element(const Residue& expected, const Value& written,
+  std::optional<Difference> check_element(const Operation& operation, const Value& written,
                                           Cell& cell) const {
     cell.value = written;
     cell.converted = false;
-    if (field_.read(written, cell.residue) && field_.equal(cell.residue, expected)) {
+    if (field_.read(written, cell.residue) && gives(operation, cell.residue)) {
       return std::nullopt;
     }
-    return Difference{.expected = field_.integer(expected),
+    return Difference{.expected = field_.integer(evaluate(operation)),
                       .actual = from_digits(form_, written),
                       .breach = invariant_breach(form_, written)};
   }

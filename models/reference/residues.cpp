@@ -21,22 +21,22 @@ Residue limbs_of(const mpz_class& number) {
 
 }  // namespace
 
+Residues::Factor::Factor(const mpz_class& number)
+    : offset(static_cast<mp_size_t>(mpz_scan1(number.get_mpz_t(), 0) / limb_bits)),
+      size(size_of(number) - offset),
+      limbs(limbs_of(number >> offset * limb_bits)) {}
+
 Residues::Residues(const Representation& representation)
     : representation_(representation),
       top_radix_(representation.top_radix()),
       p_(modulus(representation)),
       size_(size_of(p_)),
-      p_limbs_(limbs_of(p_)) {
+      p_limbs_(limbs_of(p_)),
+      p_plus_one_(p_ + 1) {
   for (unsigned i = 0; i < representation.limbs(); ++i) {
     Value unit;
     unit.limbs[i] = 1;
-    const mpz_class worth = from_digits(representation, unit);
-    // About half the low bits of a power of the radix are zero, and need no multiplying.
-    const mp_bitcnt_t zero_limbs = mpz_scan1(worth.get_mpz_t(), 0) / limb_bits;
-    const mpz_class rest = worth >> zero_limbs * limb_bits;
-    weights_.push_back({.offset = static_cast<mp_size_t>(zero_limbs),
-                        .size = size_of(rest),
-                        .limbs = limbs_of(rest)});
+    weights_.emplace_back(from_digits(representation, unit));
   }
 }
 
@@ -54,7 +54,7 @@ void Residues::sub(const Residue& a, const Residue& b, Residue& out) const {
 
 void Residues::mul(const Residue& a, const Residue& b, Residue& out) const {
   std::array<mp_limb_t, 2 * max_limbs> product;
-  std::array<mp_limb_t, max_limbs + 1> quotient;
+  Residue quotient;
   mpn_mul_n(product.data(), a.data(), b.data(), size_);
   mpn_tdiv_qr(quotient.data(), out.data(), 0, product.data(), 2 * size_, p_limbs_.data(), size_);
 }
@@ -63,18 +63,38 @@ bool Residues::equal(const Residue& a, const Residue& b) const {
   return std::equal(a.begin(), a.begin() + size_, b.begin());
 }
 
+bool Residues::is_product(const Residue& a, const Residue& b, const Residue& c) const {
+  const auto& [offset, size, limbs] = p_plus_one_;
+  Residue scratch;
+  if (offset == 0 || offset + size != size_) {
+    mul(a, b, scratch);
+    return equal(scratch, c);
+  }
+
+  std::array<mp_limb_t, 2 * max_limbs> excess;
+  mpn_mul_n(excess.data(), a.data(), b.data(), size_);
+  if (mpn_sub(excess.data(), excess.data(), 2 * size_, c.data(), size_) != 0) return false;
+
+  // Montgomery's reduction tells whether p divides the excess. Multiplying a low limb by p + 1
+  // keeps the residue and moves the limb up, until a number below 2p is left in the upper half.
+  for (mp_size_t i = 0; i < size_; ++i) {
+    scratch[i] = mpn_addmul_1(&excess[i + offset], limbs.data(), size, excess[i]);
+  }
+  if (mpn_add_n(scratch.data(), scratch.data(), &excess[size_], size_) != 0) return false;
+  return equal(scratch, p_limbs_) || mpn_zero_p(scratch.data(), size_) != 0;
+}
+
 bool Residues::read(const Value& value, Residue& out) const {
   if (!digits_in_range(value)) return false;
   // The lower digits sum to about one weight, so no carry goes further than the limb above it.
-  std::array<mp_limb_t, max_limbs + 1> sum{};
+  mpn_zero(out.data(), size_ + 1);
   const Limb* limb = value.limbs.data();
-  for (const Weight& weight : weights_) {
-    mp_limb_t* place = &sum[weight.offset];
+  for (const Factor& weight : weights_) {
+    mp_limb_t* place = &out[weight.offset];
     place[weight.size] += mpn_addmul_1(place, weight.limbs.data(), weight.size, *limb++);
   }
-  const int order = sum[size_] != 0 ? 1 : mpn_cmp(sum.data(), p_limbs_.data(), size_);
-  if (order == 0) sum.fill(0);
-  std::copy_n(sum.begin(), out.size(), out.begin());
+  const int order = out[size_] != 0 ? 1 : mpn_cmp(out.data(), p_limbs_.data(), size_);
+  if (order == 0) mpn_zero(out.data(), size_);
   return order <= 0;
 }
 

@@ -9,8 +9,8 @@
 
 namespace isovp {
 
-/// An integer below p, in as many limbs as p has. The limbs above those mean nothing.
-using Residue = std::array<mp_limb_t, max_limbs>;
+/// An integer below p, in as many limbs as p has. The limbs above those are scratch space.
+using Residue = std::array<mp_limb_t, max_limbs + 1>;
 
 /// F_p on GMP's limb functions. The checker calls this a million times in a run, so the field
 /// operations and read() allocate nothing. `out` may be an operand.
@@ -22,6 +22,8 @@ class Residues {
   void sub(const Residue& a, const Residue& b, Residue& out) const;
   void mul(const Residue& a, const Residue& b, Residue& out) const;
   [[nodiscard]] bool equal(const Residue& a, const Residue& b) const;
+  /// Whether a * b = c, in about half the time of mul().
+  [[nodiscard]] bool is_product(const Residue& a, const Residue& b, const Residue& c) const;
 
   /// Evaluates digits that obey the invariant. For others it returns false.
   [[nodiscard]] bool read(const Value& value, Residue& out) const;
@@ -30,11 +32,14 @@ class Residues {
   [[nodiscard]] mpz_class integer(const Residue& residue) const;
 
  private:
-  /// What one limb of a Value is worth: `limbs`, shifted up by `offset` limbs.
-  struct Weight {
-    mp_size_t offset = 0;
-    mp_size_t size = 0;
-    Residue limbs{};
+  /// A positive number without its low zero limbs. Those are about half of a power of the radix,
+  /// and need no multiplying.
+  struct Factor {
+    explicit Factor(const mpz_class& number);
+
+    mp_size_t offset;
+    mp_size_t size;
+    Residue limbs;
   };
 
   [[nodiscard]] bool digits_in_range(const Value& value) const;
@@ -44,7 +49,8 @@ class Residues {
   mpz_class p_;
   mp_size_t size_;
   Residue p_limbs_;
-  std::vector<Weight> weights_;
+  Factor p_plus_one_;
+  std::vector<Factor> weights_;  ///< What each limb of a Value is worth.
 };
 
 }  // namespace isovp

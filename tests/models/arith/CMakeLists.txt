@@ -1,0 +1,3 @@
+isovp_tests(arith
+  SOURCES barrett_test.cpp keccak_test.cpp radix_arithmetic_test.cpp radix_kernel_test.cpp
+  USES isovp::arith isovp::reference)

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <utility>
+
+#include <gmpxx.h>
+
+#include "models/reference/sike_parameters.hpp"
+
+namespace isovp {
+
+/// An element of F_p(i) with i^2 = -1, always reduced. The prime must outlive it.
+class Fp2 {
+ public:
+  Fp2(const mpz_class& p, Fp2Integer parts) : p_(&p), parts_(std::move(parts)) {
+    mpz_mod(parts_.re.get_mpz_t(), parts_.re.get_mpz_t(), p.get_mpz_t());
+    mpz_mod(parts_.im.get_mpz_t(), parts_.im.get_mpz_t(), p.get_mpz_t());
+  }
+
+  [[nodiscard]] const mpz_class& re() const { return parts_.re; }
+  [[nodiscard]] const mpz_class& im() const { return parts_.im; }
+
+  /// A small integer, in the same field as this element.
+  [[nodiscard]] Fp2 constant(int number) const { return make(number, 0); }
+
+  Fp2 operator+(const Fp2& b) const { return make(re() + b.re(), im() + b.im()); }
+  Fp2 operator-(const Fp2& b) const { return make(re() - b.re(), im() - b.im()); }
+  Fp2 operator*(const Fp2& b) const {
+    return make(re() * b.re() - im() * b.im(), re() * b.im() + im() * b.re());
+  }
+  friend Fp2 operator*(int factor, const Fp2& a) {
+    return a.make(factor * a.re(), factor * a.im());
+  }
+
+  /// Division by zero gives zero, as inversion by Fermat's little theorem does.
+  Fp2 operator/(const Fp2& b) const {
+    const mpz_class norm = b.re() * b.re() + b.im() * b.im();
+    mpz_class scale;
+    if (mpz_invert(scale.get_mpz_t(), norm.get_mpz_t(), p_->get_mpz_t()) == 0) scale = 0;
+    return *this * make(b.re() * scale, -b.im() * scale);
+  }
+
+ private:
+  [[nodiscard]] Fp2 make(mpz_class real, mpz_class imaginary) const {
+    return {*p_, {.re = std::move(real), .im = std::move(imaginary)}};
+  }
+
+  const mpz_class* p_;
+  Fp2Integer parts_;
+};
+
+inline Fp2 square(const Fp2& a) { return a * a; }
+
+}  // namespace isovp
