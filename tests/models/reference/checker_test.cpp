@@ -74,7 +74,7 @@ TEST_CASE("the checker accepts a right result and stops on one wrong bit") {
     const mpz_class y = from_digits(bench.form, b);
     Value value = bench.digits(std::array<mpz_class, 3>{x + y, x - y, x * y}[result]);
     const bool spoilt = trial % 2 == 0;
-    const auto bit = rng() % (bench.form.limbs() * limb_bits);
+    const auto bit = std::uniform_int_distribution{0U, bench.form.limbs() * limb_bits - 1}(rng);
     if (spoilt) value.limbs[bit / limb_bits] ^= Limb{1} << bit % limb_bits;
 
     CAPTURE(seed(), bench.form.digit_bits, result, trial);
