@@ -15,7 +15,8 @@ module isovp_constant_product #(
 );
 
   localparam int RowBits      = isovp_falu_pkg::DspLongBits;
-  localparam int ColumnBits   = 2 * isovp_falu_pkg::DspShortBits;
+  localparam int HalfBits     = isovp_falu_pkg::DspShortBits;
+  localparam int ColumnBits   = 2 * HalfBits;
   localparam int ConstantBits = isovp_falu_pkg::bit_length(Constant);
   localparam int Rows         = isovp_falu_pkg::ceil_div(Width, RowBits);
   localparam int Columns      = isovp_falu_pkg::ceil_div(ConstantBits, ColumnBits);
@@ -25,27 +26,41 @@ module isovp_constant_product #(
     localparam int Column = t % Columns * ColumnBits;
     localparam int Room   = ProductBits - Row - Column;
 
-    logic [ProductBits-1:0] term, sum;  // The sum is that of this tile and all before it.
+    logic [ProductBits-1:0] sum;  // Of this tile and all before it.
 
     if (Room > 0) begin : g_product
       localparam int XBits = isovp_falu_pkg::min(isovp_falu_pkg::min(RowBits, Width - Row), Room);
       localparam int CBits =
           isovp_falu_pkg::min(isovp_falu_pkg::min(ColumnBits, ConstantBits - Column), Room);
-      localparam int TileBits = isovp_falu_pkg::min(XBits + CBits, Room);
+      localparam int Bits  = isovp_falu_pkg::min(XBits + CBits, Room);
 
-      logic [TileBits-1:0] tile_q;
-      always_ff @(posedge clk_i) begin
-        if (enable_i) tile_q <= x_i[Row +: XBits] * Constant[Column +: CBits];
+      logic [XBits-1:0] x;
+      logic [Bits-1:0]  tile_q;
+
+      assign x = x_i[Row +: XBits];
+
+      if (CBits <= HalfBits) begin : g_single
+        always_ff @(posedge clk_i) if (enable_i) tile_q <= x * Constant[Column +: CBits];
+      end else begin : g_cascade
+        localparam int HighBits = Bits - HalfBits;
+
+        logic [Bits-1:0]     low;
+        logic [HighBits-1:0] high;
+
+        assign low  = x * Constant[Column +: HalfBits];
+        assign high = HighBits'(x) * Constant[Column+HalfBits +: CBits-HalfBits]
+                    + low[Bits-1:HalfBits];
+
+        always_ff @(posedge clk_i) if (enable_i) tile_q <= {high, low[HalfBits-1:0]};
       end
-      assign term = ProductBits'(tile_q) << (Row + Column);
-    end else begin : g_truncated
-      assign term = '0;
-    end
 
-    if (t == 0) begin : g_first
-      assign sum = term;
-    end else begin : g_next
-      assign sum = g_tile[t-1].sum + term;
+      if (t == 0) begin : g_first
+        assign sum = ProductBits'(tile_q);
+      end else begin : g_next
+        assign sum = g_tile[t-1].sum + ProductBits'({tile_q, {Row + Column{1'b0}}});
+      end
+    end else begin : g_truncated
+      assign sum = g_tile[t-1].sum;
     end
   end
 

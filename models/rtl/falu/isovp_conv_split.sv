@@ -16,7 +16,8 @@ module isovp_conv_split #(
   parameter int WrapWeight = 3,
   parameter int Limbs      = 4,   // Together wide enough for any operand.
   parameter int LimbBits   = 17,
-  localparam int Products  = isovp_falu_pkg::product_count(Digits),
+  localparam int Levels    = isovp_falu_pkg::level_count(Digits),
+  localparam int Products  = isovp_falu_pkg::block_count(Digits, Levels),
   localparam int SlotBits  = isovp_falu_pkg::SlotBits
 ) (
   input  logic                               clk_i,
@@ -28,87 +29,73 @@ module isovp_conv_split #(
   output logic [Limbs*Products*SlotBits-1:0] v_o
 );
 
-  localparam int Levels      = isovp_falu_pkg::level_count(Digits);
+  localparam int Top         = Digits - 1;
   localparam int OperandBits = Limbs * LimbBits;
   localparam int FoldedBits  = DigitBits + $clog2(WrapWeight);
+  localparam int VBits       = DigitBits + Levels;  // In two's complement.
 
+  // Shifts and additions, because a product would be given DSP48s.
+  function automatic logic [FoldedBits-1:0] weigh(input logic [DigitBits-1:0] digit);
+    weigh = '0;
+    for (int s = 0; s <= $clog2(WrapWeight); s++) begin
+      if (WrapWeight[s]) weigh = weigh + (FoldedBits'(digit) << s);
+    end
+  endfunction
+
+  // Level 0 is stage 1, and the others are stage 2.
   for (genvar l = 0; l <= Levels; l++) begin : g_level
-    localparam int Blocks  = isovp_falu_pkg::block_count(Digits, l);
-    localparam int Size    = isovp_falu_pkg::block_size(Digits, l);
-    localparam int Entries = 2 * Size - 1;  // Of a Hankel matrix.
-    localparam int HBits   = isovp_falu_pkg::min(FoldedBits + $clog2(Digits / Size), OperandBits);
-    localparam int VBits   = DigitBits + isovp_falu_pkg::max(l, 1);
+    localparam int Blocks = isovp_falu_pkg::block_count(Digits, l);
+    localparam int Size   = isovp_falu_pkg::block_size(Digits, l);
+    localparam int Ways   = l == 0 ? 1 : isovp_falu_pkg::block_size(Digits, l - 1) / Size;
+    localparam int Pairs  = isovp_falu_pkg::pair_count(Ways);
+    localparam int HBits  = isovp_falu_pkg::min(FoldedBits + $clog2(Digits / Size), OperandBits);
 
-    wire        [HBits-1:0] h[Blocks*Entries];
-    wire signed [VBits-1:0] v[Blocks*Size];
+    for (genvar b = 0; b < Blocks; b++) begin : g_block
+      // This block is the product for the pair I <= J of its parent's rows.
+      localparam int Parent = b / Pairs;
+      localparam int J      = isovp_falu_pkg::pair_high(b % Pairs);
+      localparam int I      = b % Pairs - isovp_falu_pkg::pair_count(J);
 
-    if (l == 0) begin : g_fold  // Stage 1.
-      for (genvar k = 0; k < Digits; k++) begin : g_digit
-        logic [DigitBits-1:0] a_q, b_q;
+      for (genvar e = 0; e < 2 * Size - 1; e++) begin : g_h
+        logic [HBits-1:0] value;
 
-        always_ff @(posedge clk_i) begin
-          if (live_i[0]) begin
-            a_q <= a_i[k*DigitBits +: DigitBits];
-            b_q <= b_i[k*DigitBits +: DigitBits];
-          end
-        end
-        assign h[Digits-1+k] = HBits'(a_q);
-        assign v[Digits-1-k] = VBits'(b_q);
-
-        if (k > 0) begin : g_wrapped
-          logic [HBits-1:0] weighted_q;
-
-          // Shifts and additions, because a product would be given DSP48s.
-          function automatic logic [HBits-1:0] weigh(input logic [DigitBits-1:0] digit);
-            weigh = '0;
-            for (int s = 0; s <= $clog2(WrapWeight); s++) begin
-              if (WrapWeight[s]) weigh = weigh + (HBits'(digit) << s);
-            end
-          endfunction
-
+        if (l == 0 && e < Top) begin : g_wrapped
           always_ff @(posedge clk_i) begin
-            if (live_i[0]) weighted_q <= weigh(a_i[k*DigitBits +: DigitBits]);
+            if (live_i[0]) value <= weigh(a_i[(e+1)*DigitBits +: DigitBits]);
           end
-          assign h[k-1] = weighted_q;
+        end else if (l == 0) begin : g_plain
+          always_ff @(posedge clk_i) begin
+            if (live_i[0]) value <= HBits'(a_i[(e-Top)*DigitBits +: DigitBits]);
+          end
+        end else if (I < J) begin : g_entry
+          assign value = HBits'(g_level[l-1].g_block[Parent].g_h[(I+J)*Size+e].value);
+        end else begin : g_row_sum
+          for (genvar j = 0; j < Ways; j++) begin : g_term
+            logic [HBits-1:0] term, sum;
+
+            assign term = HBits'(g_level[l-1].g_block[Parent].g_h[(I+j)*Size+e].value);
+            if (j == 0) begin : g_first
+              assign sum = term;
+            end else begin : g_next
+              assign sum = g_term[j-1].sum + term;
+            end
+          end
+          assign value = g_term[Ways-1].sum;
         end
       end
-    end else begin : g_split  // Stage 2.
-      localparam int Ways  = isovp_falu_pkg::block_size(Digits, l - 1) / Size;
-      localparam int Pairs = isovp_falu_pkg::pair_count(Ways);
 
-      for (genvar p = 0; p < Blocks / Pairs; p++) begin : g_parent
-        localparam int H = p * (2 * Ways * Size - 1);  // Where the parent's h and v begin.
-        localparam int V = p * Ways * Size;
+      for (genvar e = 0; e < Size; e++) begin : g_v
+        logic [VBits-1:0] value;
 
-        // The sums along the rows of blocks. Neighbouring rows overlap, and share them.
-        wire [HBits-1:0] row_sum[(Ways+1)*Size-1];
-
-        for (genvar e = 0; e < (Ways + 1) * Size - 1; e++) begin : g_row_sum
-          for (genvar j = 0; j < Ways; j++) begin : g_term
-            logic [HBits-1:0] sum;
-            if (j == 0) begin : g_first
-              assign sum = HBits'(g_level[l-1].h[H+e]);
-            end else begin : g_next
-              assign sum = g_term[j-1].sum + HBits'(g_level[l-1].h[H+j*Size+e]);
-            end
+        if (l == 0) begin : g_reversed
+          always_ff @(posedge clk_i) begin
+            if (live_i[0]) value <= VBits'(b_i[(Top-e)*DigitBits +: DigitBits]);
           end
-          assign row_sum[e] = g_term[Ways-1].sum;
-        end
-
-        for (genvar j = 0; j < Ways; j++) begin : g_j
-          for (genvar i = 0; i <= j; i++) begin : g_i
-            localparam int Child = p * Pairs + isovp_falu_pkg::pair_index(i, j);
-
-            for (genvar e = 0; e < Entries; e++) begin : g_h
-              assign h[Child*Entries+e] =
-                  i == j ? row_sum[i*Size+e] : HBits'(g_level[l-1].h[H+(i+j)*Size+e]);
-            end
-            for (genvar e = 0; e < Size; e++) begin : g_v
-              assign v[Child*Size+e] =
-                  i == j ? VBits'(g_level[l-1].v[V+j*Size+e])
-                         : VBits'(g_level[l-1].v[V+j*Size+e]) - VBits'(g_level[l-1].v[V+i*Size+e]);
-            end
-          end
+        end else if (I < J) begin : g_difference
+          assign value = g_level[l-1].g_block[Parent].g_v[J*Size+e].value
+                       - g_level[l-1].g_block[Parent].g_v[I*Size+e].value;
+        end else begin : g_entry
+          assign value = g_level[l-1].g_block[Parent].g_v[I*Size+e].value;
         end
       end
     end
@@ -117,8 +104,8 @@ module isovp_conv_split #(
   for (genvar k = 0; k < Products; k++) begin : g_product
     logic [OperandBits-1:0] h, v;
 
-    assign h = OperandBits'(g_level[Levels].h[k]);
-    assign v = OperandBits'(g_level[Levels].v[k]);
+    assign h = OperandBits'(g_level[Levels].g_block[k].g_h[0].value);
+    assign v = OperandBits'($signed(g_level[Levels].g_block[k].g_v[0].value));
 
     for (genvar l = 0; l < Limbs; l++) begin : g_limb
       localparam int Slot = (l * Products + k) * SlotBits;

@@ -26,9 +26,13 @@ module isovp_converter #(
   localparam logic [DigitBits-1:0] FullDigit    = DigitBits'(Radix - 128'd1);
   localparam logic [DigitBits-1:0] FullTopDigit = DigitBits'(Radix / 128'(WrapWeight) - 128'd1);
 
-  typedef enum logic [1:0] {Idle, Multiply, Accumulate, Reduce} state_e;
+  // Not an enum, because Icarus 11 corrupts one that is compared in a continuous assignment.
+  localparam logic [1:0] Idle       = 2'd0;
+  localparam logic [1:0] Multiply   = 2'd1;
+  localparam logic [1:0] Accumulate = 2'd2;
+  localparam logic [1:0] Reduce     = 2'd3;  // Turns p into 0.
 
-  state_e               state_q;
+  logic [1:0]           state_q;
   logic [IndexBits-1:0] round_q, step_q;
   logic                 last_step;
 
@@ -45,10 +49,9 @@ module isovp_converter #(
       case (state_q)
         Multiply: state_q <= Accumulate;
         Accumulate: begin
-          if (last_step && round_q == IndexBits'(Top)) state_q <= Reduce;
-          else state_q <= Multiply;
+          state_q <= last_step && round_q == IndexBits'(Top) ? Reduce : Multiply;
           if (last_step) round_q <= round_q + 1'b1;
-          step_q <= last_step ? '0 : step_q + 1'b1;
+          step_q  <= last_step ? '0 : step_q + 1'b1;
         end
         default: state_q <= Idle;
       endcase

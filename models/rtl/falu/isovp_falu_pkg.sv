@@ -49,35 +49,47 @@ package isovp_falu_pkg;
     pair_index = i < j ? j * (j + 1) / 2 + i : i * (i + 1) / 2 + j;
   endfunction
 
-  // Level l of the fast convolution holds block_count(l) problems of block_size(l) digits. Level 0
-  // is the whole, each further level divides the size by its least prime factor, and level
-  // level_count() holds single products. For 12 digits: 1 of 12, 3 of 6, 9 of 3, 54 of 1.
-  function automatic int block_size(input int digits, input int level);
-    int found;
-    block_size = digits;
-    found = 0;
+  // The j of a pair's index.
+  function automatic int pair_high(input int index);
+    pair_high = 0;
+    while ((pair_high + 1) * (pair_high + 2) / 2 <= index) pair_high = pair_high + 1;
+  endfunction
+
+  // The fast convolution has a level for each prime factor of the digit count, least first. Level
+  // l holds block_count(l) problems of block_size(l) digits: for 12 digits, 1 of 12, 3 of 6, 9 of 3
+  // and 54 of 1. Each function factors anew, since Icarus lets none of them call another.
+  function automatic int level_count(input int digits);
+    int size;
+    size = digits;
+    level_count = 0;
     for (int ways = 2; ways <= digits; ways = ways + 1) begin
-      while (found < level && block_size % ways == 0) begin
-        block_size = block_size / ways;
-        found = found + 1;
+      while (size % ways == 0) begin
+        size = size / ways;
+        level_count = level_count + 1;
       end
     end
   endfunction
 
-  function automatic int level_count(input int digits);
-    level_count = 0;
-    while (block_size(digits, level_count) > 1) level_count = level_count + 1;
-  endfunction
-
-  function automatic int block_count(input int digits, input int level);
-    block_count = 1;
+  function automatic int block_size(input int digits, input int level);
+    int ways;
+    ways = 2;
+    block_size = digits;
     for (int l = 0; l < level; l = l + 1) begin
-      block_count = block_count * pair_count(block_size(digits, l) / block_size(digits, l + 1));
+      while (block_size % ways != 0) ways = ways + 1;
+      block_size = block_size / ways;
     end
   endfunction
 
-  function automatic int product_count(input int digits);
-    product_count = block_count(digits, level_count(digits));
+  function automatic int block_count(input int digits, input int level);
+    int size, ways;
+    size = digits;
+    ways = 2;
+    block_count = 1;
+    for (int l = 0; l < level; l = l + 1) begin
+      while (size % ways != 0) ways = ways + 1;
+      size = size / ways;
+      block_count = block_count * ways * (ways + 1) / 2;
+    end
   endfunction
 
 endpackage

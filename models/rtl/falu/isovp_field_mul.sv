@@ -2,12 +2,11 @@
 // takes operands in every cycle, and the result follows valid_i by Latency cycles.
 //
 //   Stages 1-2    fold, and the fast convolution's pre-additions
-//          3-4    limb products, and its post-additions
-//          5-6    Karatsuba recombination into raw coefficients
-//          7-10   first Barrett level
-//          11     each remainder takes the quotient from below
-//          12-14  second Barrett level
-//          15-16  the same again, and the carries
+//          3-5    limb products, and its post-additions
+//          6-7    Karatsuba recombination into raw coefficients
+//          8-11   first Barrett level
+//          12-14  each remainder takes the quotient from below; second Barrett level
+//          15-16  each remainder takes a quotient again; post-processing
 module isovp_field_mul #(
   parameter int           Digits     = 12,
   parameter int           DigitBits  = 63,
@@ -26,7 +25,7 @@ module isovp_field_mul #(
   localparam int Top = Digits - 1;
 
   // The cycle in which each part receives its input.
-  localparam int TermsAt = 2, JoinAt = 4, FirstAt = 6, MergeAt = 10, SecondAt = 11, PostAt = 14;
+  localparam int TermsAt = 2, JoinAt = 5, FirstAt = 7, SecondAt = 11, PostAt = 14;
 
   // A raw coefficient sums one plain and up to Top weighted products of digits.
   localparam int GuardBits  = $clog2(Top * WrapWeight + 1);
@@ -35,14 +34,14 @@ module isovp_field_mul #(
 
   // A product's one operand sums up to Digits weighted digits. The other is signed, and grows by a
   // bit at each level.
+  localparam int Levels      = isovp_falu_pkg::level_count(Digits);
   localparam int OperandBits = isovp_falu_pkg::max(
-      isovp_falu_pkg::bit_length(Radix * 128'(Digits * WrapWeight)),
-      DigitBits + isovp_falu_pkg::level_count(Digits));
+      isovp_falu_pkg::bit_length(Radix * 128'(Digits * WrapWeight)), DigitBits + Levels);
   localparam int Limbs    = isovp_falu_pkg::ceil_div(OperandBits, isovp_falu_pkg::DspShortBits);
   localparam int LimbBits = isovp_falu_pkg::ceil_div(OperandBits, Limbs);
   localparam int Terms    = isovp_falu_pkg::pair_count(Limbs);
   localparam int TermBits = 2 * LimbBits + 2 + $clog2(Digits);
-  localparam int RowBits  = isovp_falu_pkg::product_count(Digits) * isovp_falu_pkg::SlotBits;
+  localparam int RowBits  = isovp_falu_pkg::block_count(Digits, Levels) * isovp_falu_pkg::SlotBits;
 
   logic [PostAt:0] live;
 
@@ -57,7 +56,7 @@ module isovp_field_mul #(
     .clk_i, .live_i(live[TermsAt-1:0]), .a_i, .b_i, .h_o(h), .v_o(v)
   );
 
-  wire [Digits*TermBits-1:0] terms[Terms];
+  wire [Digits*TermBits-1:0] terms[Terms] /* verilator split_var */;
 
   for (genvar j = 0; j < Limbs; j++) begin : g_high_limb
     for (genvar i = 0; i <= j; i++) begin : g_low_limb
@@ -79,7 +78,7 @@ module isovp_field_mul #(
 
   // What the Barrett levels leave in each lane. A quotient is listed in the lane that receives it:
   // the next one up, or lane 0 for the top one, which counts units of p + 1.
-  wire [MergedBits-2:0]       first_quotients[Digits];
+  wire [MergedBits-2:0]       first_quotients[Digits] /* verilator split_var */;
   wire [Digits*DigitBits-1:0] second_quotients, second_remainders;
 
   for (genvar k = 0; k < Digits; k++) begin : g_lane
@@ -90,7 +89,7 @@ module isovp_field_mul #(
     wire  [Terms*TermBits-1:0] lane_terms;
     logic [RawBits-1:0]        raw;
     logic [DigitBits-1:0]      first_remainder;
-    logic [MergedBits-1:0]     merged_q;
+    logic [MergedBits-1:0]     merged;
     logic [QuotientBits-1:0]   second_quotient;
 
     for (genvar t = 0; t < Terms; t++) begin : g_term
@@ -105,18 +104,16 @@ module isovp_field_mul #(
 
     isovp_barrett #(
       .Width(RawBits), .Modulus(Modulus), .QuotientBits(MergedBits - 1), .RemainderBits(DigitBits),
-      .Latency(MergeAt - FirstAt)
+      .Latency(SecondAt - FirstAt)
     ) u_first (
       .clk_i,
-      .live_i     (live[MergeAt-1:FirstAt]),
+      .live_i     (live[SecondAt-1:FirstAt]),
       .s_i        (raw),
       .quotient_o (first_quotients[Above]),
       .remainder_o(first_remainder)
     );
 
-    always_ff @(posedge clk_i) begin
-      if (live[MergeAt]) merged_q <= MergedBits'(first_remainder) + MergedBits'(first_quotients[k]);
-    end
+    assign merged = MergedBits'(first_remainder) + MergedBits'(first_quotients[k]);
 
     isovp_barrett #(
       .Width(MergedBits), .Modulus(Modulus), .QuotientBits(QuotientBits), .RemainderBits(DigitBits),
@@ -124,7 +121,7 @@ module isovp_field_mul #(
     ) u_second (
       .clk_i,
       .live_i     (live[PostAt-1:SecondAt]),
-      .s_i        (merged_q),
+      .s_i        (merged),
       .quotient_o (second_quotient),
       .remainder_o(second_remainders[k*DigitBits +: DigitBits])
     );

@@ -20,17 +20,35 @@ module isovp_karatsuba_join #(
   localparam int SliceStep  = 2 * LimbBits;
   localparam int SliceBits  = ColumnBits + LimbBits + 1;
 
-  function automatic logic signed [ColumnBits-1:0] column(input logic [Terms*TermBits-1:0] terms,
-                                                          input int c);
-    column = '0;
-    for (int j = 0; j < Limbs; j++) begin
-      for (int i = 0; i <= j; i++) begin
-        if (i == j ? c >= i && c - i < Limbs : c == i + j) begin
-          column = column + ColumnBits'($signed(terms[(j*(j+1)/2+i)*TermBits +: TermBits]));
-        end
+  wire [ColumnBits-1:0] term[Terms] /* verilator split_var */;
+
+  for (genvar t = 0; t < Terms; t++) begin : g_term
+    assign term[t] = ColumnBits'($signed(terms_i[t*TermBits +: TermBits]));
+  end
+
+  // The last column is empty; it is there to complete a slice.
+  for (genvar c = 0; c < 2 * Limbs; c++) begin : g_column
+    logic signed [ColumnBits-1:0] total;
+
+    for (genvar i = 0; i <= Limbs; i++) begin : g_limb
+      localparam int J = c - i;
+
+      logic [ColumnBits-1:0] sum;  // Over this limb and those above it.
+
+      if (i == Limbs) begin : g_first
+        assign sum = '0;
+      end else if (J >= 0 && J < Limbs) begin : g_next
+        localparam int Square = isovp_falu_pkg::pair_index(i, i);
+        localparam int Cross  = isovp_falu_pkg::pair_index(i, J);
+
+        assign sum = g_limb[i+1].sum + term[Square] + (i < J ? term[Cross] : '0);
+      end else begin : g_absent
+        assign sum = g_limb[i+1].sum;
       end
     end
-  endfunction
+
+    assign total = g_limb[0].sum;
+  end
 
   for (genvar s = 0; s < Limbs; s++) begin : g_slice
     // Nothing is computed above the coefficient's width.
@@ -42,7 +60,8 @@ module isovp_karatsuba_join #(
     // Stage 1: two columns make a slice.
     always_ff @(posedge clk_i) begin
       if (live_i[0]) begin
-        slice_q <= Bits'(column(terms_i, 2 * s)) + (Bits'(column(terms_i, 2 * s + 1)) <<< LimbBits);
+        slice_q <= Bits'(SliceBits'(g_column[2*s].total)
+                         + (SliceBits'(g_column[2*s+1].total) <<< LimbBits));
       end
     end
 
