@@ -22,6 +22,7 @@ add_subdirectory(models/isa)
 add_subdirectory(models/reference)
 add_subdirectory(models/tlm)
 add_subdirectory(models/cycle)
+add_subdirectory(models/rtl)
 add_subdirectory(platform/soc)
 add_subdirectory(platform/simulation)
 

@@ -1,0 +1,250 @@
+// The accelerator behind its AXI4-Lite slave. docs/register-map.md is the host's view, and
+// docs/rtl.md describes the trace port. isovp_pkg is generated from the design file.
+module isovp_accelerator #(
+  parameter RomFile = ""  // The ROM's first content, for $readmemh. The host can load it too.
+) (
+  input  logic                             clk_i,
+  input  logic                             rst_ni,  // Synchronous; one cycle is enough.
+  output logic                             irq_o,
+
+  input  logic                             axi_awvalid_i,
+  output logic                             axi_awready_o,
+  input  logic [31:0]                      axi_awaddr_i,
+  input  logic                             axi_wvalid_i,
+  output logic                             axi_wready_o,
+  input  logic [31:0]                      axi_wdata_i,
+  input  logic [3:0]                       axi_wstrb_i,
+  output logic                             axi_bvalid_o,
+  input  logic                             axi_bready_i,
+  output logic [1:0]                       axi_bresp_o,
+  input  logic                             axi_arvalid_i,
+  output logic                             axi_arready_o,
+  input  logic [31:0]                      axi_araddr_i,
+  output logic                             axi_rvalid_o,
+  input  logic                             axi_rready_i,
+  output logic [31:0]                      axi_rdata_o,
+  output logic [1:0]                       axi_rresp_o,
+
+  // The trace port. In hardware, tie the inputs low and leave the outputs open.
+  input  logic                             trace_flip_i,     // Spoils this cycle's write-back.
+  input  logic                             trace_halt_i,     // Ends the run with this cycle.
+  output logic                             trace_busy_o,
+  output logic                             trace_done_o,
+  output logic [2:0]                       trace_fault_o,
+  output logic                             trace_running_o,  // The rest counts only with this.
+  output logic                             trace_first_o,    // The word is in its first cycle.
+  output logic [isovp_pkg::RomBits-1:0]    trace_pc_o,
+  output logic [isovp_pkg::WordBits-1:0]   trace_word_o,
+  output logic                             trace_flag_o,
+  output logic                             trace_ram_write_o,
+  output logic [isovp_pkg::RamBits-1:0]    trace_ram_address_o,
+  output logic [isovp_pkg::ValueBits-1:0]  trace_ram_data_o,
+  output logic                             trace_byte_write_o,
+  output logic [isovp_pkg::BufferBits-1:0] trace_byte_address_o,
+  output logic [7:0]                       trace_byte_data_o
+);
+
+  logic        host_read, host_write, host_partial, host_unmapped, host_refused;
+  logic [31:0] host_address, host_data;
+
+  isovp_axi_slave u_axi (
+    .clk_i,
+    .rst_ni,
+    .awvalid_i (axi_awvalid_i),
+    .awready_o (axi_awready_o),
+    .awaddr_i  (axi_awaddr_i),
+    .wvalid_i  (axi_wvalid_i),
+    .wready_o  (axi_wready_o),
+    .wdata_i   (axi_wdata_i),
+    .wstrb_i   (axi_wstrb_i),
+    .bvalid_o  (axi_bvalid_o),
+    .bready_i  (axi_bready_i),
+    .arvalid_i (axi_arvalid_i),
+    .arready_o (axi_arready_o),
+    .araddr_i  (axi_araddr_i),
+    .rvalid_o  (axi_rvalid_o),
+    .rready_i  (axi_rready_i),
+    .resp_o    (axi_bresp_o),
+    .read_o    (host_read),
+    .write_o   (host_write),
+    .address_o (host_address),
+    .data_o    (host_data),
+    .partial_o (host_partial),
+    .unmapped_i(host_unmapped),
+    .refused_i (host_refused)
+  );
+
+  assign axi_rresp_o = axi_bresp_o;
+
+  logic                          host_fetch, host_store;
+  logic                          buffer_selected, ram_selected, rom_selected;
+  logic [31:0]                   store_data, buffer_data, ram_data, rom_data;
+  logic                          start, starting, running, at_limit, finish;
+  logic [2:0]                    fault;
+  logic [isovp_pkg::RomBits-1:0] pc;
+
+  isovp_registers u_registers (
+    .clk_i,
+    .rst_ni,
+    .read_i           (host_read),
+    .write_i          (host_write),
+    .address_i        (host_address),
+    .data_i           (host_data),
+    .partial_i        (host_partial),
+    .unmapped_o       (host_unmapped),
+    .refused_o        (host_refused),
+    .data_o           (axi_rdata_o),
+    .fetch_o          (host_fetch),
+    .store_o          (host_store),
+    .store_data_o     (store_data),
+    .buffer_selected_o(buffer_selected),
+    .ram_selected_o   (ram_selected),
+    .rom_selected_o   (rom_selected),
+    .memory_data_i    (buffer_data | ram_data | rom_data),
+    .start_o          (start),
+    .at_limit_o       (at_limit),
+    .running_i        (running),
+    .finish_i         (finish),
+    .fault_i          (fault),
+    .pc_i             (pc),
+    .busy_o           (trace_busy_o),
+    .done_o           (trace_done_o),
+    .fault_o          (trace_fault_o),
+    .irq_o
+  );
+
+  logic                           fetch;
+  logic [isovp_pkg::RomBits-1:0]  fetch_address;
+  logic [isovp_pkg::WordBits-1:0] word;
+
+  isovp_program_rom #(.InitFile(RomFile)) u_rom (
+    .clk_i,
+    .fetch_i        (fetch),
+    .address_i      (fetch_address),
+    .word_o         (word),
+    .host_fetch_i   (host_fetch),
+    .host_address_i (host_address[isovp_pkg::RomStrideBits +: isovp_pkg::RomBits]),
+    .host_beat_i    (host_address[2]),
+    .host_selected_i(rom_selected),
+    .host_store_i   (host_store),
+    .host_data_i    (store_data),
+    .host_data_o    (rom_data)
+  );
+
+  logic [isovp_pkg::OpcodeBits-1:0]  opcode;
+  logic                              illegal, returns, single_cycle;
+  logic [isovp_pkg::PhaseBits-1:0]   last_phase;
+  logic                              issues, reads_a, writes, convert_start, convert_reset;
+  logic [isovp_pkg::SelectBits-1:0]  select;
+  logic [isovp_pkg::RamBits-1:0]     read_a, read_b, write;
+  logic [isovp_pkg::RomBits-1:0]     target;
+  logic [isovp_pkg::RepeatsBits-1:0] repeats;
+  logic [isovp_pkg::BufferBits+2:0]  bit_address;
+  logic [isovp_pkg::BufferBits-1:0]  byte_address;
+
+  isovp_decoder u_decoder (
+    .valid_i        (running),
+    .word_i         (word),
+    .opcode_o       (opcode),
+    .illegal_o      (illegal),
+    .returns_o      (returns),
+    .single_cycle_o (single_cycle),
+    .last_phase_o   (last_phase),
+    .issues_o       (issues),
+    .reads_a_o      (reads_a),
+    .writes_o       (writes),
+    .convert_start_o(convert_start),
+    .convert_reset_o(convert_reset),
+    .select_o       (select),
+    .read_a_o       (read_a),
+    .read_b_o       (read_b),
+    .write_o        (write),
+    .target_o       (target),
+    .repeats_o      (repeats),
+    .bit_address_o  (bit_address),
+    .byte_address_o (byte_address)
+  );
+
+  logic [isovp_pkg::BufferBits+1:0] phase;
+
+  isovp_control_unit u_control (
+    .clk_i,
+    .rst_ni,
+    .start_i        (start),
+    .entry_i        (host_data[isovp_pkg::RomBits-1:0]),
+    .at_limit_i     (at_limit),
+    .halt_i         (trace_halt_i),
+    .calls_i        (opcode == isovp_pkg::OpCall),
+    .returns_i      (returns),
+    .illegal_i      (illegal),
+    .single_cycle_i (single_cycle),
+    .last_phase_i   (last_phase),
+    .target_i       (target),
+    .repeats_i      (repeats),
+    .fetch_o        (fetch),
+    .fetch_address_o(fetch_address),
+    .starting_o     (starting),
+    .running_o      (running),
+    .pc_o           (pc),
+    .first_o        (trace_first_o),
+    .phase_o        (phase),
+    .finish_o       (finish),
+    .fault_o        (fault)
+  );
+
+  logic [isovp_pkg::ValueBits-1:0] operand_a;
+  logic                            flag;
+
+  isovp_datapath u_datapath (
+    .clk_i,
+    .rst_ni,
+    .issues_i       (issues),
+    .reads_a_i      (reads_a),
+    .writes_i       (writes),
+    .convert_start_i(convert_start),
+    .convert_reset_i(convert_reset),
+    .select_i       (select),
+    .read_a_i       (read_a),
+    .read_b_i       (read_b),
+    .write_i        (write),
+    .flag_i         (flag),
+    .flip_i         (trace_flip_i),
+    .operand_a_o    (operand_a),
+    .written_o      (trace_ram_data_o),
+    .host_fetch_i   (host_fetch),
+    .host_address_i (host_address[isovp_pkg::RamStrideBits +: isovp_pkg::RamBits]),
+    .host_beat_i    (host_address[2 +: isovp_pkg::BeatBits]),
+    .host_selected_i(ram_selected),
+    .host_store_i   (host_store),
+    .host_data_i    (store_data),
+    .host_data_o    (ram_data)
+  );
+
+  isovp_byte_unit u_bytes (
+    .clk_i,
+    .restart_i      (starting),
+    .opcode_i       (opcode),
+    .phase_i        (phase),
+    .bit_address_i  (bit_address),
+    .byte_address_i (byte_address),
+    .ram_word_i     (operand_a),
+    .flag_o         (flag),
+    .write_o        (trace_byte_write_o),
+    .write_address_o(trace_byte_address_o),
+    .write_data_o   (trace_byte_data_o),
+    .host_fetch_i   (host_fetch),
+    .host_address_i (host_address[isovp_pkg::BufferBits-1:2]),
+    .host_selected_i(buffer_selected),
+    .host_store_i   (host_store),
+    .host_data_i    (store_data),
+    .host_data_o    (buffer_data)
+  );
+
+  assign trace_running_o     = running;
+  assign trace_pc_o          = pc;
+  assign trace_word_o        = word;
+  assign trace_flag_o        = flag;
+  assign trace_ram_write_o   = writes;
+  assign trace_ram_address_o = write;
+
+endmodule

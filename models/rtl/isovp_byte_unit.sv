@@ -1,0 +1,151 @@
+// Executes the sequencer words that work on the byte buffer, the sponge and the flag.
+//
+// An even phase reads the buffer and the odd one after it acts. Two bytes are needed at once, so
+// the buffer is kept twice, as the RAM is. Its words are the host's 32-bit beats; a byte is written
+// by putting back the word that was read.
+module isovp_byte_unit (
+  input  logic                             clk_i,
+  input  logic                             restart_i,
+
+  input  logic [isovp_pkg::OpcodeBits-1:0] opcode_i,
+  input  logic [isovp_pkg::BufferBits+1:0] phase_i,
+  input  logic [isovp_pkg::BufferBits+2:0] bit_address_i,
+  input  logic [isovp_pkg::BufferBits-1:0] byte_address_i,
+  input  logic [isovp_pkg::ValueBits-1:0]  ram_word_i,  // What a `store` stores, from phase 1 on.
+  output logic                             flag_o,
+
+  output logic                             write_o,
+  output logic [isovp_pkg::BufferBits-1:0] write_address_o,
+  output logic [7:0]                       write_data_o,
+
+  // See isovp_registers.
+  input  logic                             host_fetch_i,
+  input  logic [isovp_pkg::BufferBits-3:0] host_address_i,
+  input  logic                             host_selected_i,
+  input  logic                             host_store_i,
+  input  logic [31:0]                      host_data_i,
+  output logic [31:0]                      host_data_o
+);
+
+  localparam int BufferBits = isovp_pkg::BufferBits;
+  localparam int ValueBytes = (isovp_pkg::ValueBits + 7) / 8;
+
+  logic [BufferBits:0] index;
+  logic                acts, reads_bit, uses_cursor, is_squeeze, reads;
+
+  assign {index, acts} = phase_i;
+  assign reads_bit     = opcode_i == isovp_pkg::OpNextBit || opcode_i == isovp_pkg::OpNextChange;
+  assign is_squeeze    = opcode_i == isovp_pkg::OpSqueeze;
+  assign uses_cursor   = isovp_pkg::BytewiseOps[opcode_i] && !is_squeeze &&
+                         opcode_i != isovp_pkg::OpAbsorb;
+  assign reads         = !acts && (reads_bit || isovp_pkg::BytewiseOps[opcode_i]);
+
+  logic [BufferBits+2:0] pointer_q;
+  logic [BufferBits-1:0] cursor_q, addressed, source_address, target_address;
+  logic [1:0]            source_lane_q;
+  logic [31:0]           source_word, target_word, new_word;
+  logic [7:0]            source, target;
+
+  assign addressed      = byte_address_i + index[BufferBits-1:0];
+  assign source_address = reads_bit ? pointer_q[BufferBits+2:3] : addressed;
+  assign target_address = host_fetch_i ? {host_address_i, 2'b00} :
+                          is_squeeze ? addressed : cursor_q;
+
+  always_ff @(posedge clk_i) begin
+    source_lane_q <= source_address[1:0];
+    if (reads || host_fetch_i) write_address_o <= target_address;
+  end
+
+  assign source      = source_word[8*source_lane_q +: 8];
+  assign target      = target_word[8*write_address_o[1:0] +: 8];
+  assign host_data_o = host_selected_i ? target_word : '0;
+
+  for (genvar lane = 0; lane < 4; lane++) begin : g_lane
+    assign new_word[8*lane +: 8] = host_selected_i ? host_data_i[8*lane +: 8] :
+                                   write_address_o[1:0] == 2'(lane) ? write_data_o
+                                                                    : target_word[8*lane +: 8];
+  end
+
+  logic write_word;
+
+  assign write_word = write_o || (host_selected_i && host_store_i);
+
+  isovp_ram #(.Words(isovp_pkg::BufferBytes / 4), .Width(32)) u_source (
+    .clk_i,
+    .read_i         (reads),
+    .read_address_i (source_address[BufferBits-1:2]),
+    .read_data_o    (source_word),
+    .write_i        (write_word),
+    .write_address_i(write_address_o[BufferBits-1:2]),
+    .write_data_i   (new_word)
+  );
+
+  isovp_ram #(.Words(isovp_pkg::BufferBytes / 4), .Width(32)) u_target (
+    .clk_i,
+    .read_i         (reads || host_fetch_i),
+    .read_address_i (target_address[BufferBits-1:2]),
+    .read_data_o    (target_word),
+    .write_i        (write_word),
+    .write_address_i(write_address_o[BufferBits-1:2]),
+    .write_data_i   (new_word)
+  );
+
+  logic [7:0] squeezed;
+
+  isovp_keccak u_sponge (
+    .clk_i,
+    .clear_i  (restart_i || opcode_i == isovp_pkg::OpClear),
+    .permute_i(opcode_i == isovp_pkg::OpPermute),
+    .round_i  (phase_i[4:0]),
+    .pad_i    (opcode_i == isovp_pkg::OpPad),
+    .absorb_i (acts && opcode_i == isovp_pkg::OpAbsorb),
+    .squeeze_i(acts && is_squeeze),
+    .byte_i   (source),
+    .byte_o   (squeezed)
+  );
+
+  function automatic logic [7:0] byte_of(input logic [8*ValueBytes-1:0] value,
+                                         input logic [BufferBits:0] at);
+    byte_of = 32'(at) < ValueBytes ? value[8*32'(at) +: 8] : 8'h00;
+  endfunction
+
+  // A `pick` writes in either case, so that the flag shows in no enable.
+  assign write_o = acts && (is_squeeze || (uses_cursor && opcode_i != isovp_pkg::OpCompare));
+
+  always_comb begin
+    case (opcode_i)
+      isovp_pkg::OpStore:   write_data_o = byte_of((8 * ValueBytes)'(ram_word_i), index);
+      isovp_pkg::OpSqueeze: write_data_o = squeezed;
+      isovp_pkg::OpCopy:    write_data_o = source;
+      isovp_pkg::OpXor:     write_data_o = target ^ source;
+      isovp_pkg::OpPick:    write_data_o = flag_o ? source : target;
+      default:              write_data_o = target;
+    endcase
+  end
+
+  logic pointed, last_q;
+
+  assign pointed = source[pointer_q[2:0]];
+
+  always_ff @(posedge clk_i) begin
+    if (restart_i) begin
+      flag_o    <= 1'b0;
+      last_q    <= 1'b0;
+      pointer_q <= '0;
+      cursor_q  <= '0;
+    end else if (opcode_i == isovp_pkg::OpSeek) begin
+      pointer_q <= bit_address_i;
+      last_q    <= 1'b0;
+    end else if (opcode_i == isovp_pkg::OpCursor) begin
+      cursor_q <= byte_address_i;
+    end else if (acts && reads_bit) begin
+      flag_o    <= pointed ^ (last_q && opcode_i == isovp_pkg::OpNextChange);
+      last_q    <= pointed;
+      pointer_q <= pointer_q + 1'b1;
+    end else if (acts && uses_cursor) begin
+      cursor_q <= cursor_q + 1'b1;
+      if (opcode_i == isovp_pkg::OpCompare) flag_o <= (index == '0 || flag_o) && source == target;
+    end
+  end
+
+endmodule

@@ -1,0 +1,115 @@
+// The program counter, the call stack and the phases of a word that takes several cycles.
+//
+// The ROM is synchronous, so the address of the next word is worked out from the present one
+// within the cycle. Every candidate for it comes straight from a register or from the ROM.
+module isovp_control_unit (
+  input  logic                              clk_i,
+  input  logic                              rst_ni,
+
+  input  logic                              start_i,    // Cycle 1 is two cycles later.
+  input  logic [isovp_pkg::RomBits-1:0]     entry_i,
+  input  logic                              at_limit_i,
+  input  logic                              halt_i,
+
+  input  logic                              calls_i,
+  input  logic                              returns_i,
+  input  logic                              illegal_i,
+  input  logic                              single_cycle_i,
+  input  logic [isovp_pkg::PhaseBits-1:0]   last_phase_i,
+  input  logic [isovp_pkg::RomBits-1:0]     target_i,
+  input  logic [isovp_pkg::RepeatsBits-1:0] repeats_i,
+
+  output logic                              fetch_o,
+  output logic [isovp_pkg::RomBits-1:0]     fetch_address_o,
+
+  output logic                              starting_o,  // The cycle before cycle 1.
+  output logic                              running_o,
+  output logic [isovp_pkg::RomBits-1:0]     pc_o,
+  output logic                              first_o,     // The word is in its first cycle.
+  output logic [isovp_pkg::BufferBits+1:0]  phase_o,     // Which cycle, from 0; its low bits.
+  output logic                              finish_o,    // The run ends with this cycle.
+  output logic [2:0]                        fault_o
+);
+
+  localparam int RomBits   = isovp_pkg::RomBits;
+  localparam int Depth     = isovp_pkg::CallDepth;
+  localparam int DepthBits = $clog2(Depth + 1);
+
+  logic [isovp_pkg::PhaseBits-1:0] phase_q, next_phase;
+  logic                            ending_q, word_ends;
+
+  assign next_phase = phase_q + 1'b1;
+  assign word_ends  = running_o && (first_o ? single_cycle_i : ending_q);
+  assign phase_o    = phase_q[isovp_pkg::BufferBits+1:0];
+
+  always_ff @(posedge clk_i) begin
+    first_o  <= fetch_o;
+    phase_q  <= running_o && !word_ends ? next_phase : '0;
+    ending_q <= next_phase == last_phase_i;
+  end
+
+  // The innermost call is in registers. Place d of the stack holds what they held at depth d.
+  localparam int FrameBits = 2 * RomBits + 1 + isovp_pkg::RepeatsBits;
+
+  logic [FrameBits-1:0]              stack_q[0:Depth];
+  logic [DepthBits-1:0]              depth_q, outer_depth;
+  logic [RomBits-1:0]                target_q;
+  logic [RomBits:0]                  resume_q;  // One bit wider, as it may lie outside the ROM.
+  logic [isovp_pkg::RepeatsBits-1:0] repeats_q;
+
+  logic [RomBits:0] following, next_pc;
+  logic             runs_again, completes, overflows;
+
+  assign outer_depth = depth_q - 1'b1;
+  assign following   = {1'b0, pc_o} + 1'b1;
+  assign runs_again  = repeats_q != '0;
+  assign completes   = returns_i && depth_q == '0;
+  assign overflows   = calls_i && depth_q == DepthBits'(Depth);
+  assign next_pc     = calls_i ? {1'b0, target_i} :
+                       returns_i ? (runs_again ? {1'b0, target_q} : resume_q) : following;
+
+  assign fetch_o         = starting_o || word_ends;
+  assign fetch_address_o = starting_o ? pc_o : next_pc[RomBits-1:0];
+
+  always_ff @(posedge clk_i) begin
+    if (starting_o) begin
+      depth_q <= '0;
+    end else if (calls_i) begin
+      stack_q[depth_q]                <= {target_q, resume_q, repeats_q};
+      {target_q, resume_q, repeats_q} <= {target_i, following, repeats_i};
+      depth_q                         <= depth_q + 1'b1;
+    end else if (returns_i && runs_again) begin
+      repeats_q <= repeats_q - 1'b1;
+    end else if (returns_i) begin
+      {target_q, resume_q, repeats_q} <= stack_q[outer_depth];
+      depth_q                         <= outer_depth;
+    end
+  end
+
+  logic leaves_rom;
+
+  assign leaves_rom = word_ends && 32'(next_pc) >= isovp_pkg::RomWords;
+  assign finish_o   = running_o && (completes || fault_o != isovp_pkg::FaultNone);
+  assign fault_o    = halt_i     ? isovp_pkg::FaultStopped :
+                      illegal_i  ? isovp_pkg::FaultIllegalWord :
+                      completes  ? isovp_pkg::FaultNone :
+                      overflows  ? isovp_pkg::FaultCallOverflow :
+                      leaves_rom ? isovp_pkg::FaultBadAddress :
+                      at_limit_i ? isovp_pkg::FaultCycleLimit : isovp_pkg::FaultNone;
+
+  always_ff @(posedge clk_i) begin
+    if (start_i) pc_o <= entry_i;
+    else if (word_ends) pc_o <= next_pc[RomBits-1:0];
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (!rst_ni) begin
+      starting_o <= 1'b0;
+      running_o  <= 1'b0;
+    end else begin
+      starting_o <= start_i;
+      running_o  <= starting_o || (running_o && !finish_o);
+    end
+  end
+
+endmodule

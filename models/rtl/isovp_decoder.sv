@@ -1,0 +1,94 @@
+// Splits a ROM word into the fields of docs/instruction-set.md. The positions and codes all come
+// from isovp_pkg. Without valid_i, and for an illegal word, nothing is read, written or started.
+module isovp_decoder (
+  input  logic                              valid_i,
+  input  logic [isovp_pkg::WordBits-1:0]    word_i,
+
+  output logic [isovp_pkg::OpcodeBits-1:0]  opcode_o,
+  output logic                              illegal_o,
+  output logic                              returns_o,
+  output logic                              single_cycle_o,
+  output logic [isovp_pkg::PhaseBits-1:0]   last_phase_o,  // The word's cycles less one.
+
+  output logic                              issues_o,
+  output logic                              reads_a_o,     // An issue or a `store`.
+  output logic                              writes_o,
+  output logic                              convert_start_o,
+  output logic                              convert_reset_o,
+  output logic [isovp_pkg::SelectBits-1:0]  select_o,
+  output logic [isovp_pkg::RamBits-1:0]     read_a_o,
+  output logic [isovp_pkg::RamBits-1:0]     read_b_o,
+  output logic [isovp_pkg::RamBits-1:0]     write_o,
+
+  output logic [isovp_pkg::RomBits-1:0]     target_o,
+  output logic [isovp_pkg::RepeatsBits-1:0] repeats_o,     // The count less one.
+  output logic [isovp_pkg::BufferBits+2:0]  bit_address_o,
+  output logic [isovp_pkg::BufferBits-1:0]  byte_address_o
+);
+
+  localparam int RamBits   = isovp_pkg::RamBits;
+  localparam int PhaseBits = isovp_pkg::PhaseBits;
+
+  logic [isovp_pkg::WordBits-isovp_pkg::SelectBits-1:0] payload;
+  logic [isovp_pkg::OpBits-1:0]                         op;
+  logic [isovp_pkg::OpcodeBits-1:0]                     opcode;
+  logic [isovp_pkg::OperandBits-1:0]                    operand;
+  logic [isovp_pkg::BufferBits-1:0]                     length;
+  logic [isovp_pkg::ConverterBits-1:0]                  converter;
+  logic                                                 is_datapath, is_store, write_enable;
+
+  assign select_o  = word_i[isovp_pkg::SelectAt +: isovp_pkg::SelectBits];
+  assign converter = word_i[isovp_pkg::ConverterAt +: isovp_pkg::ConverterBits];
+  assign payload   = {word_i[isovp_pkg::WordBits-1:isovp_pkg::SelectAt+isovp_pkg::SelectBits],
+                      word_i[isovp_pkg::SelectAt-1:0]};
+
+  assign op             = payload[isovp_pkg::OpAt +: isovp_pkg::OpBits];
+  assign operand        = payload[isovp_pkg::OperandAt +: isovp_pkg::OperandBits];
+  assign length         = payload[isovp_pkg::LengthAt +: isovp_pkg::BufferBits];
+  assign target_o       = payload[isovp_pkg::TargetAt +: isovp_pkg::RomBits];
+  assign repeats_o      = payload[isovp_pkg::RepeatsAt +: isovp_pkg::RepeatsBits];
+  assign byte_address_o = payload[isovp_pkg::AddressAt +: isovp_pkg::BufferBits];
+  assign bit_address_o  = operand[isovp_pkg::BufferBits+2:0];
+
+  assign is_datapath = select_o < isovp_pkg::ClassCall;
+  assign opcode      = is_datapath ? isovp_pkg::OpDatapath :
+                       select_o == isovp_pkg::ClassCall ? isovp_pkg::OpCall : {select_o, op};
+  assign is_store    = opcode == isovp_pkg::OpStore;
+
+  assign read_a_o     = is_datapath ? word_i[isovp_pkg::ReadAAt +: RamBits]
+                                    : payload[isovp_pkg::AddressAt +: RamBits];
+  assign read_b_o     = word_i[isovp_pkg::ReadBAt +: RamBits];
+  assign write_o      = word_i[isovp_pkg::WriteAt +: RamBits];
+  assign write_enable = word_i[isovp_pkg::WriteEnableAt];
+
+  // These are constant when the RAM's size is a power of two.
+  logic lacks_a, lacks_b, lacks_write;
+
+  assign lacks_a     = 32'(read_a_o) >= isovp_pkg::RamWords;
+  assign lacks_b     = 32'(read_b_o) >= isovp_pkg::RamWords;
+  assign lacks_write = 32'(write_o) >= isovp_pkg::RamWords && write_enable;
+  assign illegal_o   = is_datapath ? lacks_a || lacks_b || lacks_write
+                                   : !isovp_pkg::LegalOps[opcode] || (is_store && lacks_a);
+
+  logic acts, drives_datapath;
+
+  assign acts            = valid_i && !illegal_o;
+  assign drives_datapath = acts && is_datapath;
+  assign opcode_o        = acts ? opcode : isovp_pkg::OpDatapath;
+  assign issues_o        = drives_datapath && read_a_o != '0;
+  assign reads_a_o       = issues_o || (acts && is_store);
+  assign writes_o        = drives_datapath && write_enable && write_o != '0;
+  assign convert_start_o = drives_datapath && converter == isovp_pkg::ConverterStart;
+  assign convert_reset_o = drives_datapath && converter == isovp_pkg::ConverterReset;
+  assign returns_o       = drives_datapath && converter == isovp_pkg::ConverterReturn;
+
+  // The next fetch waits for single_cycle_o, so that does not go through last_phase_o.
+  logic is_wait;
+
+  assign is_wait        = opcode == isovp_pkg::OpWait;
+  assign single_cycle_o = is_wait ? operand == '0 : isovp_pkg::SingleCycleOps[opcode];
+  assign last_phase_o   = is_wait ? PhaseBits'(operand) :
+                          isovp_pkg::BytewiseOps[opcode] ? PhaseBits'({length, 1'b1})
+                                                         : isovp_pkg::fixed_last_phase(opcode);
+
+endmodule

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+
+#include "models/types/machine.hpp"
+
+namespace isovp {
+
+/// Throws InputError, naming the design key, unless the RTL can be this machine.
+void require_rtl_support(const Machine& machine);
+
+/// The SystemVerilog package `isovp_pkg`: the machine's sizes, its instruction set and the
+/// register map. Throws as require_rtl_support() does.
+std::string rtl_package_text(const Machine& machine);
+
+}  // namespace isovp

@@ -1,0 +1,68 @@
+#include "models/rtl/sources.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "models/isa/files.hpp"
+#include "models/rtl/parameters.hpp"
+#include "models/types/embedded_file.hpp"
+#include "models/types/error.hpp"
+
+namespace isovp {
+
+std::span<const EmbeddedFile> embedded_rtl();
+
+namespace {
+
+namespace fs = std::filesystem;
+
+std::vector<RtlFile> built_in_files() {
+  std::vector<RtlFile> files;
+  for (const auto& [name, text] : embedded_rtl()) {
+    files.push_back({std::string(name), std::string(text)});
+  }
+  return files;
+}
+
+bool is_source(const fs::path& path) {
+  const fs::path kind = path.extension();
+  // Editors keep their locks and backups in hidden files.
+  return (kind == ".sv" || kind == ".v" || kind == ".svh" || kind == ".vh") &&
+         !path.filename().string().starts_with('.') && path.filename() != rtl_package_file;
+}
+
+std::vector<RtlFile> files_below(const std::string& directory) try {
+  std::vector<RtlFile> files;
+  for (const fs::path& path : fs::recursive_directory_iterator(directory)) {
+    if (!is_source(path)) continue;
+    files.push_back({path.lexically_relative(directory).string(), read_file(path.string())});
+  }
+  if (files.empty()) throw InputError(fmt::format("{} holds no SystemVerilog file", directory));
+  return files;
+} catch (const fs::filesystem_error& error) {
+  throw InputError(fmt::format("cannot read the RTL in {}: {}", directory, error.code().message()));
+}
+
+}  // namespace
+
+std::vector<RtlFile> rtl_sources(const Machine& machine, const std::string& directory) {
+  RtlFile package{std::string(rtl_package_file), rtl_package_text(machine)};
+  std::vector<RtlFile> files = directory.empty() ? built_in_files() : files_below(directory);
+  std::ranges::sort(files, {}, [](const RtlFile& file) {
+    return std::pair<bool, std::string_view>(!file.name.ends_with("_pkg.sv"), file.name);
+  });
+  files.insert(files.begin(), std::move(package));
+  return files;
+}
+
+void write_rtl_files(std::span<const RtlFile> files, const fs::path& directory) {
+  for (const RtlFile& file : files) {
+    const fs::path path = directory / file.name;
+    std::error_code reported_by_write_file;
+    fs::create_directories(path.parent_path(), reported_by_write_file);
+    write_file(path.string(), file.text);
+  }
+}
+
+}  // namespace isovp

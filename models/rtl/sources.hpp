@@ -1,0 +1,34 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "models/types/machine.hpp"
+
+namespace isovp {
+
+inline constexpr std::string_view rtl_top = "isovp_accelerator";
+inline constexpr std::string_view rtl_package_file = "isovp_pkg.sv";
+
+struct RtlFile {
+  std::string name;  ///< A relative path, such as "falu/isovp_falu.sv".
+  std::string text;
+
+  /// A header is reached through `include, and is not given to a tool.
+  [[nodiscard]] bool is_header() const { return name.ends_with("vh"); }
+};
+
+/// The accelerator for `machine`, in an order that every tool accepts: the generated package, the
+/// other packages, then the rest.
+///
+/// An empty `directory` means the sources built into the program. Otherwise they are the .sv, .v,
+/// .svh and .vh files below it, less any copy of the generated package. Throws InputError.
+std::vector<RtlFile> rtl_sources(const Machine& machine, const std::string& directory = "");
+
+/// Writes the files below `directory`, which is made if need be. Throws InputError.
+void write_rtl_files(std::span<const RtlFile> files, const std::filesystem::path& directory);
+
+}  // namespace isovp
