@@ -5,12 +5,13 @@
 // chain of one bit per lane settles the carries, and they select each lane's correction. When
 // subtracting, read "borrow" for "carry".
 module isovp_field_add #(
-  parameter int           Digits     = 12,
-  parameter int           DigitBits  = 63,
-  parameter logic [127:0] Radix      = isovp_falu_pkg::DefaultRadix,
-  parameter int           WrapWeight = 3,
-  parameter bit           Subtract   = 1'b0,
-  parameter int           Latency    = 3  // At least 1. Below 3, steps share a cycle.
+  parameter int           Digits      = 12,
+  parameter int           DigitBits   = 63,
+  parameter logic [127:0] Radix       = isovp_falu_pkg::DefaultRadix,
+  parameter int           WrapWeight  = 3,
+  parameter bit           Subtract    = 1'b0,
+  parameter bit           DoubleCarry = 1'b1,  // Clear it if the operands cannot cause one.
+  parameter int           Latency     = 3      // At least 1. Below 3, steps share a cycle.
 ) (
   input  logic                        clk_i,
   input  logic                        rst_ni,
@@ -50,7 +51,7 @@ module isovp_field_add #(
 
   // Both chains are written as additions, which puts them on the FPGA's carry logic. The second
   // has a carry out wherever a bit generates, or propagates and its sum bit is clear.
-  assign carries_two_d = {1'b0, passes_two & ~(passes_two + 1'b1)};
+  assign carries_two_d = DoubleCarry ? {1'b0, passes_two & ~(passes_two + 1'b1)} : '0;
   assign generates     = overflows | {two_short & carries_two_d[Top-1:0], 1'b0};
   assign carry_sum     = generates + (generates | one_short);
   assign carries_d     = generates | (one_short & ~carry_sum);

@@ -129,10 +129,10 @@ module isovp_field_mul #(
     assign second_quotients[Above*DigitBits +: DigitBits] = DigitBits'(second_quotient);
   end
 
-  // Remainders and quotients are now field elements, and post-processing is their modular sum.
+  // Post-processing is a modular sum. The quotients are now so small that no carry exceeds 1.
   isovp_field_add #(
     .Digits(Digits), .DigitBits(DigitBits), .Radix(Radix), .WrapWeight(WrapWeight),
-    .Latency(Latency - PostAt)
+    .DoubleCarry(1'b0), .Latency(Latency - PostAt)
   ) u_post (
     .clk_i, .rst_ni, .valid_i(live[PostAt]), .a_i(second_remainders), .b_i(second_quotients),
     .result_o
