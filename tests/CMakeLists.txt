@@ -6,6 +6,13 @@ target_link_libraries(isovp_test_main PUBLIC Catch2::Catch2 isovp::types PkgConf
 target_compile_definitions(isovp_test_main PUBLIC ISOVP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_compile_options(isovp_test_main PRIVATE -O0)
 
+# For tests that run programs, isovp among them.
+add_library(isovp_test_program STATIC support/program.cpp)
+target_link_libraries(isovp_test_program PUBLIC isovp_test_main isovp::isa
+                                                nlohmann_json::nlohmann_json)
+target_compile_definitions(isovp_test_program PRIVATE ISOVP_PROGRAM="$<TARGET_FILE:isovp>")
+add_dependencies(isovp_test_program isovp)
+
 # The tests of one room. SystemC elaborates once, so CTest gives each case its own process.
 # Cases tagged [extended] are left to `tests/run --extended`.
 function(isovp_tests name)

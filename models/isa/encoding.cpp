@@ -58,9 +58,10 @@ unsigned Encoding::max_count(Operands operands) const {
 
 RawWord Encoding::encode(const Word& word) const {
   if (word.opcode == Opcode::datapath) return encode_datapath(word);
-  const RawWord payload = encode_payload(word);
-  return layout_.converter.take(payload) |
-         layout_.select.place(static_cast<RawWord>(info_of(word.opcode).word_class)) |
+  const bool is_legal = word.opcode != Opcode::illegal;
+  const WordClass word_class = is_legal ? info_of(word.opcode).word_class : WordClass::control;
+  const RawWord payload = is_legal ? encode_payload(word) : layout_.op.values() - 1;
+  return layout_.converter.take(payload) | layout_.select.place(static_cast<RawWord>(word_class)) |
          (payload >> layout_.select.offset) << layout_.select.end();
 }
 

@@ -41,7 +41,7 @@ class Encoding {
   /// The largest Word::count that fits a word with these operands.
   [[nodiscard]] unsigned max_count(Operands operands) const;
 
-  /// Needs a legal word whose fields are in range.
+  /// Needs a word whose fields are in range.
   [[nodiscard]] RawWord encode(const Word& word) const;
   [[nodiscard]] Word decode(RawWord raw) const;
 

@@ -93,7 +93,6 @@ StoredImage read_document(const json& root) {
     const mpz_class raw = hex_field(row.at(0));
     require(raw >> encoding.layout().bits == 0, "a word is too wide");
     image.words.push_back(encoding.decode(raw.get_ui()));
-    require(image.words.back().opcode != Opcode::illegal, "a word is illegal");
     const WordNote& note =
         image.notes.emplace_back(WordNote{{row.at(1), row.at(2)}, row.at(3), row.at(4)});
     require(note.origin.line == 0 || note.origin.file < image.sources.size(),
@@ -114,7 +113,7 @@ std::string image_text(const Machine& machine, const Image& image) {
                {"entries", image.entries},    {"routines", image.routines},
                {"constants", json::array()},  {"sources", json::array()}};
   for (const Constant& constant : image.constants) {
-    root["constants"].push_back({{"word", constant.word}, {"value", hex_text(constant.value)}});
+    root["constants"].push_back({{"word", constant.word}, {"value", constant.value.get_str(16)}});
   }
   for (const Source& source : image.sources) {
     root["sources"].push_back({{"name", source.name()}, {"text", source.text()}});

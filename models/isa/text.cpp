@@ -99,14 +99,11 @@ std::string hex_text(std::span<const std::uint8_t> bytes) {
   return fmt::format("{:02X}", fmt::join(bytes, ""));
 }
 
-std::string hex_text(const mpz_class& number) { return "0x" + number.get_str(16); }
-
 std::string counted(std::uint64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
-std::string suggestion(std::string_view mistyped, const std::vector<std::string>& choices) {
-  constexpr std::size_t longest_list = 10;
+std::string nearest_name(std::string_view mistyped, const std::vector<std::string>& choices) {
   if (choices.empty()) return "";
   const auto distance = [&](const std::string& choice) {
     return edit_distance(lower_case(mistyped), lower_case(choice));
@@ -115,7 +112,13 @@ std::string suggestion(std::string_view mistyped, const std::vector<std::string>
   if (distance(nearest) <= (mistyped.size() + 2) / 3 && distance(nearest) < mistyped.size()) {
     return fmt::format("; did you mean '{}'?", nearest);
   }
-  if (choices.size() > longest_list) return "";
+  return "";
+}
+
+std::string suggestion(std::string_view mistyped, const std::vector<std::string>& choices) {
+  constexpr std::size_t longest_list = 10;
+  std::string nearest = nearest_name(mistyped, choices);
+  if (!nearest.empty() || choices.empty() || choices.size() > longest_list) return nearest;
   return fmt::format("; choose from {}", fmt::join(choices, ", "));
 }
 

@@ -32,13 +32,13 @@ Bytes parse_hex_bytes(std::string_view text, std::string_view what);
 /// Upper case, as known-answer files have it.
 std::string hex_text(std::span<const std::uint8_t> bytes);
 
-/// Lower case, with 0x.
-std::string hex_text(const mpz_class& number);
-
 /// Such as "1 cycle" and "2 cycles".
 std::string counted(std::uint64_t count, std::string_view noun);
 
-/// "; did you mean 'x'?" for a near miss, else a short list of the choices, else nothing.
+/// "; did you mean 'x'?" for a near miss, else nothing.
+std::string nearest_name(std::string_view mistyped, const std::vector<std::string>& choices);
+
+/// The nearest name, or else the choices if they are few.
 std::string suggestion(std::string_view mistyped, const std::vector<std::string>& choices);
 
 }  // namespace isovp

@@ -8,13 +8,6 @@ namespace {
 constexpr int least_significant_first = -1;
 constexpr int native_byte_order = 0;
 
-Digit to_digit(const mpz_class& number) {
-  Digit digit = 0;
-  mpz_export(&digit, nullptr, least_significant_first, sizeof digit, native_byte_order, 0,
-             number.get_mpz_t());
-  return digit;
-}
-
 mpz_class evaluate(const Representation& representation, const Value& value,
                    const mpz_class& base) {
   mpz_class sum;
@@ -25,6 +18,13 @@ mpz_class evaluate(const Representation& representation, const Value& value,
 }
 
 }  // namespace
+
+Digit to_digit(const mpz_class& number) {
+  Digit digit = 0;
+  mpz_export(&digit, nullptr, least_significant_first, sizeof digit, native_byte_order, 0,
+             number.get_mpz_t());
+  return digit;
+}
 
 mpz_class to_integer(Digit digit) {
   mpz_class number;

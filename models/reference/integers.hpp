@@ -11,6 +11,7 @@
 namespace isovp {
 
 mpz_class to_integer(Digit digit);
+Digit to_digit(const mpz_class& number);
 
 /// The number with a 0x prefix.
 std::string hex_text(const mpz_class& number);

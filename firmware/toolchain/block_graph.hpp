@@ -1,0 +1,64 @@
+#pragma once
+
+#include <vector>
+
+#include "firmware/toolchain/ir.hpp"
+#include "firmware/toolchain/scheduler.hpp"
+
+namespace isovp {
+
+/// One block as tasks for the scheduler: its live operations, the moves that its stores need, and
+/// every order that must hold between them.
+class BlockGraph {
+ public:
+  using ValueId = std::uint32_t;
+  using TaskId = std::uint32_t;
+
+  /// A read or write of a value, `offset` cycles after its task issues.
+  struct Access {
+    TaskId task;
+    int offset;
+  };
+
+  struct BlockValue {
+    ir::NodeId node;
+    ir::SlotId slot = ir::none;    ///< Where it lies; none for a temporary.
+    Access write = {ir::none, 0};  ///< No task if it was there before the block.
+    std::vector<Access> reads{};
+  };
+
+  struct Task {
+    std::vector<ValueId> inputs;  ///< In the order of reading: A, B, and again for F_p².
+    std::vector<ValueId> outputs;
+    SourceLine origin;
+  };
+
+  /// Takes the stores to slots that are `live`, and all that they depend on.
+  BlockGraph(const Machine& machine, const ir::Program& program, const ir::Step& step,
+             const std::vector<bool>& live);
+
+  [[nodiscard]] const std::vector<Task>& tasks() const { return tasks_; }
+  [[nodiscard]] const std::vector<BlockValue>& values() const { return values_; }
+  [[nodiscard]] const SchedulingProblem& problem() const { return problem_; }
+
+  /// Lets `next` take over the RAM word of `previous`: it is written after the last read.
+  void order_reuse(ValueId previous, ValueId next);
+
+  /// The tasks as the source has them, as far as the dependences allow.
+  [[nodiscard]] std::vector<TaskId> source_order() const;
+
+ private:
+  ValueId add_task(OpKind op, unsigned degree, const std::vector<ValueId>& inputs, ir::NodeId node,
+                   SourceLine origin);
+  ValueId add_move(ValueId source, SourceLine origin);
+  void add_dependence(const Dependence& dependence);
+  [[nodiscard]] bool may_overwrite(ValueId previous, ValueId next) const;
+
+  const Machine& machine_;
+  std::vector<Task> tasks_;
+  std::vector<BlockValue> values_;
+  std::vector<std::vector<TaskId>> successors_;
+  SchedulingProblem problem_;
+};
+
+}  // namespace isovp

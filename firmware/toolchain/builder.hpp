@@ -1,0 +1,89 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <unordered_map>
+
+#include "firmware/toolchain/ir.hpp"
+#include "models/isa/encoding.hpp"
+
+namespace isovp::ir {
+
+/// Appends to a Program. Any node of an open procedure may be used at any later point: where a
+/// sequencer word lies between, the builder carries the value across in a slot.
+class Builder {
+ public:
+  explicit Builder(const Machine& machine);
+
+  /// Procedures nest: code goes to the one that was opened last.
+  ProcedureId open(std::string name);
+  void close();
+  [[nodiscard]] ProcedureId current() const { return open_.back().id; }
+  [[nodiscard]] const std::string& current_name() const {
+    return program_.procedures[current()].name;
+  }
+
+  /// Tags what is built from now on.
+  void set_origin(SourceLine origin) { origin_ = origin; }
+  void name_if_unnamed(NodeId node, const std::string& name);
+
+  SlotId add_slot(Slot slot);
+  NodeId constant(const mpz_class& reduced);
+  /// Null unless the node is a constant.
+  [[nodiscard]] const mpz_class* constant_value(NodeId node) const;
+
+  NodeId read(SlotId slot);
+  void write(SlotId slot, NodeId node);
+
+  /// With two more inputs, an F_p² operation, whose imaginary part is the next node.
+  NodeId operate(OpKind op, std::array<NodeId, 4> inputs);
+
+  /// Each of these ends the block.
+  void emit(const Word& word);
+  void emit_store(NodeId converted, unsigned length);
+  void emit_call(ProcedureId callee, std::uint64_t count);
+
+  /// Whether a closed procedure, or one that it calls, changes the flag.
+  [[nodiscard]] bool sets_flag(ProcedureId procedure) const {
+    return effects_[procedure].sets_flag;
+  }
+
+  Program& program() { return program_; }
+
+ private:
+  struct Effects {
+    std::set<SlotId> writes;
+    bool sets_flag = false;
+  };
+
+  struct OpenProcedure {
+    ProcedureId id;
+    std::unordered_map<SlotId, unsigned> last_written_in{};
+    // Of the block that is being built:
+    std::unordered_map<SlotId, NodeId> loads{};
+    std::map<SlotId, Store> stores{};
+    std::map<std::pair<OpKind, std::array<NodeId, 4>>, NodeId> operations{};
+  };
+
+  std::vector<Step>& steps() { return program_.procedures[current()].steps; }
+  unsigned step_index() { return static_cast<unsigned>(steps().size() - 1); }
+  NodeId add_node(Node node);
+  NodeId load(SlotId slot);
+  NodeId use(NodeId node);
+  SlotId spill(NodeId node);
+  void end_block();
+  void end_step(const Action& action);
+  void note_write(SlotId slot);
+  [[nodiscard]] const Action* only_call(ProcedureId procedure) const;
+
+  unsigned max_repeats_;
+  Program program_;
+  std::vector<Effects> effects_;
+  std::vector<OpenProcedure> open_;
+  std::map<mpz_class, NodeId> constants_;
+  std::unordered_map<NodeId, SlotId> spills_;
+  SourceLine origin_;
+  std::size_t size_ = 0;
+};
+
+}  // namespace isovp::ir

@@ -1,0 +1,84 @@
+#include "firmware/toolchain/compiler.hpp"
+
+#include <fmt/core.h>
+
+#include "firmware/toolchain/evaluator.hpp"
+#include "firmware/toolchain/linker.hpp"
+#include "models/isa/text.hpp"
+#include "models/types/error.hpp"
+
+namespace isovp {
+namespace {
+
+using syntax::Declaration;
+using Routines = std::vector<const Declaration*>;
+
+Routines routines_of(const Modules& modules, unsigned file) {
+  Routines routines;
+  for (const Declaration& declaration : modules.declarations(file)) {
+    if (declaration.has_body()) routines.push_back(&declaration);
+  }
+  return routines;
+}
+
+/// The main file's come last, so that its last routine is the default entry of an image.
+Routines all_routines(const Modules& modules) {
+  Routines routines;
+  for (unsigned file = modules.file_count(); file-- > 0;) {
+    std::ranges::copy(routines_of(modules, file), std::back_inserter(routines));
+  }
+  return routines;
+}
+
+const Declaration& named_entry(const Modules& modules, const std::string& name) {
+  const std::string& file = modules.source(0).name();
+  if (name.empty()) {
+    const Routines own = routines_of(modules, 0);
+    if (own.empty()) throw InputError(file + " has no routine");
+    return *own.back();
+  }
+  const Declaration* found = modules.find(name, 0, Modules::Reach::imports);
+  if (found != nullptr && found->has_body()) return *found;
+  std::vector<std::string> names;
+  for (const Declaration* routine : all_routines(modules)) names.push_back(routine->name);
+  throw InputError(fmt::format("{} has no routine '{}'{}", file, name, suggestion(name, names)));
+}
+
+bool host_can_call(const Declaration* routine) {
+  const auto is_data = [](const syntax::Field& field) {
+    return field.type.name != "int" && field.type.name != "bit" &&
+           std::ranges::all_of(field.type.lengths, [](auto& length) { return length.has_value(); });
+  };
+  return std::ranges::all_of(routine->inputs, is_data) &&
+         std::ranges::all_of(routine->outputs, is_data);
+}
+
+Routines choose_entries(const Modules& modules, const std::vector<std::string>& names) {
+  Routines chosen;
+  for (const std::string& name : names) chosen.push_back(&named_entry(modules, name));
+  if (chosen.empty()) {
+    std::ranges::copy_if(
+        all_routines(modules), std::back_inserter(chosen),
+        [](const Declaration* routine) { return routine->kind == Declaration::Kind::entry; });
+  }
+  if (chosen.empty())
+    std::ranges::copy_if(routines_of(modules, 0), std::back_inserter(chosen), host_can_call);
+  if (chosen.empty()) chosen.push_back(&named_entry(modules, ""));
+  return chosen;
+}
+
+}  // namespace
+
+Image compile(const Source& source, const Machine& machine, const CompileOptions& options) {
+  const Modules modules(source);
+  Scheduler scheduler(machine);
+  Evaluator evaluator(modules, machine, scheduler, options.parameters);
+  for (const Declaration* entry : choose_entries(modules, options.entries))
+    evaluator.add_entry(*entry);
+  Image image = link(machine, scheduler, evaluator.program());
+  for (unsigned file = 0; file < modules.file_count(); ++file)
+    image.sources.push_back(modules.source(file));
+  return image;
+}
+
+}  // namespace isovp

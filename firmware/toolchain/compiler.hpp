@@ -1,0 +1,30 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "models/isa/image.hpp"
+#include "models/types/machine.hpp"
+
+namespace isovp {
+
+/// Values for `parameter` declarations: a number, or an array of them.
+using Parameters = std::map<std::string, std::variant<mpz_class, std::vector<mpz_class>>>;
+
+struct CompileOptions {
+  /// The routines that the host can start; "" stands for the main file's last one. If there are
+  /// none: all that are marked `entry`, or else each routine of the main file that could be.
+  std::vector<std::string> entries;
+  Parameters parameters;
+};
+
+/// Compiles a .uc program, with all timing taken from the machine. Throws InputError.
+Image compile(const Source& source, const Machine& machine, const CompileOptions& options = {});
+
+/// A file of the built-in library by its module name, such as "paper".
+std::optional<Source> library_source(const std::string& module);
+
+}  // namespace isovp

@@ -1,0 +1,103 @@
+#include <set>
+
+#include <fmt/format.h>
+
+#include "firmware/toolchain/assembly.hpp"
+#include "models/isa/opcodes.hpp"
+
+namespace isovp {
+namespace {
+
+std::string port_text(std::string_view directive, const Port& port) {
+  if (!port.words.empty())
+    return fmt::format("{} {} r{}\n", directive, port.name, fmt::join(port.words, ", r"));
+  std::vector<std::string> ranges;
+  ranges.reserve(port.ranges.size());
+  for (const auto& [offset, length] : port.ranges)
+    ranges.push_back(fmt::format(" {} {}", offset, length));
+  return fmt::format("{} {} bytes{}\n", directive, port.name, fmt::join(ranges, ","));
+}
+
+std::string heading(const Image& image, RomAddress pc) {
+  std::string text;
+  const Routine* routine = image.routine_at(pc);
+  const auto entry_here = std::ranges::find(image.entries, pc, &Entry::address);
+  if (routine != nullptr && routine->address == pc &&
+      (entry_here == image.entries.end() || entry_here->name != routine->name)) {
+    text += fmt::format(".routine {}\n", routine->name);
+  }
+  for (const Entry& entry : image.entries) {
+    if (entry.address != pc) continue;
+    text += fmt::format(".entry {}\n", entry.name);
+    for (const Port& port : entry.inputs) text += port_text(".in", port);
+    for (const auto& [word, range] : entry.decoded)
+      text += fmt::format(".decode r{} bytes {} {}\n", word, range.offset, range.length);
+    for (const Port& port : entry.outputs) text += port_text(".out", port);
+  }
+  return text.empty() ? text : "\n" + text;
+}
+
+std::string datapath_text(const Word& word, const WordNote& note, const Machine& machine) {
+  std::vector<std::string> parts;
+  if (word.read_b != idle_address) {
+    parts.push_back(fmt::format("read r{}, r{}", word.read_a, word.read_b));
+  } else if (word.issues()) {
+    parts.push_back(fmt::format("read r{}", word.read_a));
+  }
+  for (std::size_t unit = 0; unit < machine.units.size(); ++unit) {
+    if (((word.starts >> unit) & 1) != 0) parts.push_back("start " + machine.units[unit].name);
+  }
+  if (word.writes())
+    parts.push_back(fmt::format("write r{}, {} i{}", word.write, machine.results[word.result].name,
+                                note.intended_issue));
+  if (word.resets_converter) parts.emplace_back("abandon");
+  if (word.returns) parts.emplace_back("return");
+  return parts.empty() ? "nop" : fmt::to_string(fmt::join(parts, " | "));
+}
+
+std::string sequencer_text(const Word& word, const Image& image) {
+  if (word.opcode == Opcode::illegal) return "illegal";
+  const OpcodeInfo& info = info_of(word.opcode);
+  switch (info.operands) {
+    case Operands::none: return std::string(info.mnemonic);
+    case Operands::count: return fmt::format("{} {}", info.mnemonic, word.count);
+    case Operands::bit:
+    case Operands::address: return fmt::format("{} {}", info.mnemonic, word.operand);
+    case Operands::address_count:
+      return fmt::format("{} {}, {}", info.mnemonic, word.operand, word.count);
+    case Operands::word_count:
+      return fmt::format("{} r{}, {}", info.mnemonic, word.read_a, word.count);
+    case Operands::target_count: break;
+  }
+  const Routine* routine = image.routine_at(word.operand);
+  const bool is_named = routine != nullptr && routine->address == word.operand;
+  return fmt::format("{} {}{}", info.mnemonic,
+                     is_named ? routine->name : std::to_string(word.operand),
+                     word.count == 1 ? "" : fmt::format(", {}", word.count));
+}
+
+}  // namespace
+
+std::string disassemble(const Image& image, const Machine& machine) {
+  std::set<RomAddress> collected;
+  for (RomAddress pc = 0; pc < image.words.size(); ++pc) {
+    if (image.words[pc].writes()) collected.insert(image.notes[pc].intended_issue);
+  }
+  std::string text = fmt::format("# For {}. The label iN is ROM address N.\n", machine.prime_name);
+  for (const auto& [word, value] : image.constants)
+    text += fmt::format(".const r{} 0x{}\n", word, value.get_str(16));
+  for (RomAddress pc = 0; pc < image.words.size(); ++pc) {
+    const Word& word = image.words[pc];
+    const WordNote& note = image.notes[pc];
+    const std::string line =
+        fmt::format("{:<8}{}", collected.contains(pc) ? fmt::format("i{}: ", pc) : "",
+                    word.opcode == Opcode::datapath ? datapath_text(word, note, machine)
+                                                    : sequencer_text(word, image));
+    text += heading(image, pc);
+    text +=
+        note.variable.empty() ? line + "\n" : fmt::format("{:<58}  # {}\n", line, note.variable);
+  }
+  return text;
+}
+
+}  // namespace isovp

@@ -1,0 +1,72 @@
+#include <fmt/core.h>
+
+#include "firmware/toolchain/evaluator.hpp"
+#include "models/types/error.hpp"
+
+namespace isovp {
+
+void Evaluator::build_entry(const Declaration& routine) {
+  frames_ = {{&routine, routine.at}};
+  at(routine.at);
+  builders_.bytes.context = {};
+  builders_.bytes.begin_entry();
+  entry_ = {.entry = {routine.name, 0, {}, {}, {}},
+            .procedure = builders_.code.open(routine.name),
+            .slots = {}};
+  input_words_ = input_bytes_ = 0;
+
+  for (const syntax::Field& input : routine.inputs) {
+    Storage place = pooled(input_pool_, input_words_, resolve(input.type));
+    place.first_byte = input_bytes_;
+    input_bytes_ +=
+        builders_.bytes.allocate(static_cast<unsigned>(place.type.buffer_bytes())).size();
+    const Object& value = variables()[input.name] = place.read(builders_);
+    add_ports(value, input.name, place, entry_.entry.inputs);
+  }
+
+  unsigned output_words = 0;
+  const Objects results = run_body();
+  for (std::size_t i = 0; i < results.size(); ++i) {
+    at(routine.outputs[i].at);
+    const Storage place = pooled(output_pool_, output_words, results[i].type());
+    // The host fetches bytes from wherever they are.
+    ir::SlotId slot = place.first_slot;
+    for (const Fp part : field_parts(results[i])) builders_.code.write(slot++, part.node);
+    add_ports(results[i], routine.outputs[i].name, place, entry_.entry.outputs);
+  }
+  builders_.code.close();
+  builders_.code.program().entries.push_back(entry_);
+}
+
+Storage Evaluator::pooled(ir::SlotId pool, unsigned& used, const Type& type) {
+  if (type.contains(Type::Kind::integer) || type.contains(Type::Kind::bit) || !type.is_sized()) {
+    throw InputError(
+        fmt::format("the host exchanges field values and bytes of a known length, not {}; "
+                    "call this routine from one that takes those",
+                    type.name()));
+  }
+  if (used + type.ram_words() > machine_.design.ram_words) {
+    throw InputError(
+        fmt::format("the RAM is too small for this: ram.words is {}", machine_.design.ram_words));
+  }
+  Storage place{type, pool + used};
+  used += static_cast<unsigned>(type.ram_words());
+  return place;
+}
+
+void Evaluator::add_ports(const Object& value, const std::string& name, const Storage& place,
+                          std::vector<Port>& ports) {
+  ir::SlotId slot = place.first_slot;
+  for_each_leaf(value, name, [&](const Object& leaf, const std::string& path) {
+    Port& port = ports.emplace_back(Port{path, {}, {}});
+    if (const auto* bytes = leaf.as<ByteString>()) port.ranges = bytes->pieces;
+    while (port.words.size() < leaf.type().ram_words()) port.words.push_back(host_word(slot++));
+  });
+}
+
+RamAddress Evaluator::host_word(ir::SlotId slot) {
+  entry_.slots.push_back(slot);
+  return static_cast<RamAddress>(entry_.slots.size() - 1);
+}
+
+}  // namespace isovp

@@ -1,0 +1,179 @@
+#include <fmt/core.h>
+
+#include "firmware/toolchain/evaluator.hpp"
+#include "firmware/toolchain/operators.hpp"
+#include "models/isa/text.hpp"
+#include "models/types/error.hpp"
+
+namespace isovp {
+namespace {
+
+using Kind = syntax::Expression::Kind;
+
+unsigned member_index(const Type& type, const std::string& name) {
+  if (type.structure != nullptr) return field_index(*type.structure, name);
+  if (type.kind == Type::Kind::fp2 && (name == "re" || name == "im")) return name == "re" ? 0 : 1;
+  throw InputError(fmt::format("{} has no field '{}'", type.name(), name));
+}
+
+}  // namespace
+
+Object Evaluator::evaluate(const Expression& expression) {
+  const Descent descent(*this);
+  at(expression.at);
+  if (const std::optional<Storage> storage = storage_of(expression))
+    return storage->read(builders_);
+  switch (expression.kind) {
+    case Kind::number: return {expression.number};
+    case Kind::text: throw InputError("text can only be a message");
+    case Kind::name: {
+      const auto local = variables().find(expression.text);
+      if (local == variables().end()) return global(expression);
+      if (local->second.as<Unassigned>() == nullptr) return local->second;
+      throw InputError(fmt::format("'{}' is used before it is assigned", expression.text));
+    }
+    case Kind::unary: {
+      const Object operand = evaluate(expression.operands[0]);
+      at(expression.at);
+      return apply_unary(builders_, expression.op, expression.text, operand);
+    }
+    case Kind::binary: return evaluate_binary(expression);
+    case Kind::call: {
+      Objects results = call(expression);
+      if (results.size() == 1) return std::move(results.front());
+      throw InputError(fmt::format("'{}' gives {}, where one is needed", expression.text,
+                                   counted(results.size(), "value")));
+    }
+    case Kind::index:
+    case Kind::member: return evaluate_part(expression);
+    case Kind::slice: return evaluate_slice(expression);
+    case Kind::array:
+    case Kind::comprehension: break;
+  }
+  return evaluate_array(expression);
+}
+
+Evaluator::Objects Evaluator::evaluate_all(const std::vector<Expression>& expressions) {
+  Objects values;
+  values.reserve(expressions.size());
+  for (const Expression& expression : expressions) values.push_back(evaluate(expression));
+  return values;
+}
+
+mpz_class Evaluator::integer(const Expression& expression) {
+  Object value = evaluate(expression);
+  at(expression.at);
+  if (auto* number = std::get_if<mpz_class>(&value.value)) return std::move(*number);
+  throw InputError(
+      fmt::format("this must be an integer known at compile time, not {}: data never steers a "
+                  "branch, a count or an "
+                  "address (choose with select or swap)",
+                  value.type().name()));
+}
+
+std::uint64_t Evaluator::bounded(const Expression& expression, std::uint64_t most,
+                                 std::string_view what) {
+  const mpz_class number = integer(expression);
+  if (number >= 0 && number <= most) return number.get_ui();
+  throw InputError(fmt::format("{} must be from 0 to {}, not {}", what, most, number.get_str()));
+}
+
+unsigned Evaluator::index_into(const Expression& expression, std::size_t length) {
+  if (length == 0) throw InputError("there is nothing to index: the length is 0");
+  return static_cast<unsigned>(bounded(expression, length - 1, "the index"));
+}
+
+bool Evaluator::holds(const Expression& condition) { return integer(condition) != 0; }
+
+/// A `ram` variable or a part of one, so that only that part is loaded.
+std::optional<Storage> Evaluator::storage_of(const Expression& expression) {
+  if (expression.kind == Kind::name) {
+    if (variables().contains(expression.text)) return std::nullopt;
+    const Declaration* declaration = find(expression.text, Modules::Reach::imports);
+    if (declaration == nullptr || declaration->kind != Declaration::Kind::ram) return std::nullopt;
+    return ram(*declaration);
+  }
+  if (expression.kind != Kind::index && expression.kind != Kind::member) return std::nullopt;
+  const std::optional<Storage> whole = storage_of(expression.operands[0]);
+  if (!whole) return std::nullopt;
+  at(expression.at);
+  if (expression.kind == Kind::member)
+    return whole->part(member_index(whole->type, expression.text));
+  if (whole->type.kind != Type::Kind::array)
+    throw InputError(whole->type.name() + " is not an array");
+  return whole->part(index_into(expression.operands[1], *whole->type.length));
+}
+
+Object Evaluator::evaluate_binary(const Expression& expression) {
+  using syntax::Operator;
+  const Expression& left = expression.operands[0];
+  const Expression& right = expression.operands[1];
+  if (expression.op == Operator::logical_and)
+    return {mpz_class(holds(left) && holds(right) ? 1 : 0)};
+  if (expression.op == Operator::logical_or)
+    return {mpz_class(holds(left) || holds(right) ? 1 : 0)};
+  const Object a = evaluate(left);
+  const Object b = evaluate(right);
+  at(expression.at);
+  Object result = apply_binary(builders_, expression.op, expression.text, a, b);
+  if (const auto* array = result.as<Aggregate>()) spend(array->items().size());
+  return result;
+}
+
+Object Evaluator::evaluate_part(const Expression& expression) {
+  const Object whole = evaluate(expression.operands[0]);
+  const auto* aggregate = whole.as<Aggregate>();
+  at(expression.at);
+  if (expression.kind == Kind::member) {
+    if (aggregate != nullptr && aggregate->structure() != nullptr) {
+      return aggregate->items()[field_index(*aggregate->structure(), expression.text)];
+    }
+    const unsigned index = member_index(whole.type(), expression.text);
+    return {field_parts(whole)[index]};
+  }
+  if (aggregate != nullptr && aggregate->structure() == nullptr) {
+    return aggregate->items()[index_into(expression.operands[1], aggregate->items().size())];
+  }
+  throw InputError(fmt::format(
+      "{} is not an array{}", whole.type().name(),
+      whole.as<ByteString>() != nullptr ? "; take a slice [i..j], or a bit with bit()" : ""));
+}
+
+Object Evaluator::evaluate_slice(const Expression& expression) {
+  const Object whole = evaluate(expression.operands[0]);
+  const Type type = whole.type();
+  at(expression.at);
+  if (!type.length) throw InputError(type.name() + " is neither bytes nor an array");
+  const auto to =
+      static_cast<unsigned>(bounded(expression.operands[2], *type.length, "the end of the slice"));
+  const auto from =
+      static_cast<unsigned>(bounded(expression.operands[1], to, "the start of the slice"));
+  if (const auto* bytes = whole.as<ByteString>()) return {bytes->slice(from, to)};
+  spend(*type.length);
+  const auto first = whole.as<Aggregate>()->items().begin();
+  return {Aggregate({first + from, first + to})};
+}
+
+Object Evaluator::evaluate_array(const Expression& expression) {
+  if (expression.kind == Kind::array) return {Aggregate(evaluate_all(expression.operands))};
+  Objects items;
+  for_range(expression.text, expression.operands[1], expression.operands[2],
+            [&] { items.push_back(evaluate(expression.operands[0])); });
+  return {Aggregate(std::move(items))};
+}
+
+void Evaluator::for_range(const std::string& name, const Expression& from, const Expression& to,
+                          const std::function<void()>& body) {
+  const mpz_class first = integer(from);
+  const mpz_class end = integer(to);
+  auto hidden = variables().extract(name);
+  for (mpz_class counter = first; counter < end; ++counter) {
+    spend(1);
+    variables()[name] = {counter};
+    body();
+  }
+  variables().erase(name);
+  if (hidden) variables().insert(std::move(hidden));
+}
+
+}  // namespace isovp

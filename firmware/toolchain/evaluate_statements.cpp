@@ -1,0 +1,107 @@
+#include <fmt/core.h>
+
+#include "firmware/toolchain/evaluator.hpp"
+#include "models/isa/text.hpp"
+#include "models/types/error.hpp"
+
+namespace isovp {
+
+void Evaluator::execute(const std::vector<Statement>& statements) {
+  for (const Statement& statement : statements) execute(statement);
+}
+
+void Evaluator::execute(const Statement& statement) {
+  using Kind = Statement::Kind;
+  const Descent descent(*this);
+  at(statement.at);
+  const Expression& first = statement.values.front();
+  switch (statement.kind) {
+    case Kind::assign: return execute_assignment(statement);
+    case Kind::repeat: return execute_repeat(statement);
+    case Kind::scan: return execute_scan(statement);
+    case Kind::for_each:
+      return for_range(statement.name, first, statement.values[1],
+                       [&] { execute(statement.body); });
+    case Kind::branch: return execute(holds(first) ? statement.body : statement.otherwise);
+    case Kind::loop:
+      while (holds(first)) execute(statement.body);
+      return;
+    case Kind::assertion:
+      if (!holds(first))
+        throw InputError(statement.name.empty() ? "this assertion fails" : statement.name);
+  }
+}
+
+void Evaluator::execute_assignment(const Statement& statement) {
+  const bool is_call =
+      statement.values.size() == 1 && statement.values[0].kind == Expression::Kind::call;
+  Objects values = is_call ? call(statement.values[0]) : evaluate_all(statement.values);
+  at(statement.at);
+  if (values.size() != statement.targets.size()) {
+    throw InputError(fmt::format("{} for {}", counted(values.size(), "value"),
+                                 counted(statement.targets.size(), "variable")));
+  }
+  for (std::size_t i = 0; i < values.size(); ++i)
+    assign(statement.targets[i], std::move(values[i]));
+}
+
+void Evaluator::assign(const Expression& target, Object value) {
+  if (const std::optional<Storage> storage = storage_of(target)) {
+    const Expression* root = &target;
+    while (root->kind != Expression::Kind::name) root = &root->operands.front();
+    name_parts(value, root->text);
+    at(target.at);
+    return storage->write(builders_, value);
+  }
+  if (target.kind == Expression::Kind::name) variables().try_emplace(target.text);
+  if (target.kind == Expression::Kind::member) {
+    const Object whole = evaluate(target.operands[0]);
+    at(target.at);
+    const auto* aggregate = whole.as<Aggregate>();
+    if (aggregate != nullptr && aggregate->structure() != nullptr) {
+      const Declaration& structure = *aggregate->structure();
+      value = conform(builders_.field, value,
+                      struct_type(structure).parts[field_index(structure, target.text)]);
+    }
+  }
+  std::string path;
+  Object& place = place_of(target, path);
+  name_parts(value, path);
+  place = std::move(value);
+}
+
+/// The part of a local variable that `target` means, and how it is spelt with its indices known.
+Object& Evaluator::place_of(const Expression& target, std::string& path) {
+  if (target.kind == Expression::Kind::name) {
+    at(target.at);
+    path = target.text;
+    const auto local = variables().find(target.text);
+    if (local != variables().end()) return local->second;
+    throw InputError(
+        fmt::format("'{}' must be assigned whole before a part of it is", target.text));
+  }
+  Object& whole = place_of(target.operands[0], path);
+  auto* aggregate = std::get_if<Aggregate>(&whole.value);
+  const bool is_member = target.kind == Expression::Kind::member;
+  at(target.at);
+  if (aggregate == nullptr || (aggregate->structure() != nullptr) != is_member) {
+    throw InputError(fmt::format("'{}' is not {}", path, is_member ? "a struct" : "an array"));
+  }
+  const unsigned index = is_member ? field_index(*aggregate->structure(), target.text)
+                                   : index_into(target.operands[1], aggregate->items().size());
+  path += is_member ? "." + target.text : "[" + std::to_string(index) + "]";
+  return aggregate->items_to_change()[index];
+}
+
+void Evaluator::name_parts(const Object& value, const std::string& name) {
+  if (field_parts(value).empty()) return;
+  for_each_leaf(value, name, [&](const Object& leaf, const std::string& path) {
+    if (const auto* real = leaf.as<Fp>()) builders_.code.name_if_unnamed(real->node, path);
+    if (const auto* pair = leaf.as<Fp2>()) {
+      builders_.code.name_if_unnamed(pair->re.node, path + ".re");
+      builders_.code.name_if_unnamed(pair->im.node, path + ".im");
+    }
+  });
+}
+
+}  // namespace isovp

@@ -1,0 +1,74 @@
+#include "firmware/toolchain/field_builder.hpp"
+
+#include "models/isa/prime.hpp"
+
+namespace isovp {
+
+FieldBuilder::FieldBuilder(ir::Builder& builder, const Machine& machine)
+    : builder_(builder),
+      prime_(parse_prime(machine.prime_name).value),
+      has_fp2_multiplier_(std::ranges::count(machine.results, 2U, &Result::degree) != 0) {}
+
+Fp FieldBuilder::constant(const mpz_class& number) {
+  mpz_class reduced;
+  mpz_mod(reduced.get_mpz_t(), number.get_mpz_t(), prime_.get_mpz_t());
+  return {builder_.constant(reduced)};
+}
+
+Fp FieldBuilder::add(Fp a, Fp b) {
+  if (known(a) != nullptr && known(b) != nullptr) return constant(*known(a) + *known(b));
+  if (is(a, 0)) return b;
+  if (is(b, 0)) return a;
+  return operate(OpKind::add, a, b);
+}
+
+Fp FieldBuilder::sub(Fp a, Fp b) {
+  if (known(a) != nullptr && known(b) != nullptr) return constant(*known(a) - *known(b));
+  return is(b, 0) ? a : operate(OpKind::sub, a, b);
+}
+
+Fp FieldBuilder::mul(Fp a, Fp b) {
+  if (known(a) != nullptr && known(b) != nullptr) return constant(*known(a) * *known(b));
+  if (known(a) != nullptr) std::swap(a, b);
+  if (is(b, 0)) return b;
+  if (is(b, 1)) return a;
+  return is(b, 2) ? add(a, a) : operate(OpKind::mul, a, b);
+}
+
+Fp FieldBuilder::select(Fp a, Fp b) { return a == b ? a : operate(OpKind::select, a, b); }
+
+Fp2 FieldBuilder::mul(Fp2 a, Fp2 b) {
+  const auto has_zero_part = [&](Fp2 x) { return is(x.re, 0) || is(x.im, 0); };
+  const auto is_known = [&](Fp2 x) { return known(x.re) != nullptr && known(x.im) != nullptr; };
+  if (has_zero_part(a) || has_zero_part(b) || (is_known(a) && is_known(b))) return schoolbook(a, b);
+  if (has_fp2_multiplier_) {
+    const ir::NodeId re =
+        builder_.operate(OpKind::mul, {a.re.node, b.re.node, a.im.node, b.im.node});
+    return {{re}, {re + 1}};
+  }
+  return a == b ? square(a) : karatsuba(a, b);
+}
+
+Fp2 FieldBuilder::square(Fp2 a) {
+  const Fp sum = add(a.re, a.im);
+  const Fp difference = sub(a.re, a.im);
+  return {mul(sum, difference), mul(add(a.re, a.re), a.im)};
+}
+
+Fp2 FieldBuilder::karatsuba(Fp2 a, Fp2 b) {
+  const Fp a_sum = add(a.re, a.im);
+  const Fp b_sum = add(b.re, b.im);
+  const Fp reals = mul(a.re, b.re);
+  const Fp imaginaries = mul(a.im, b.im);
+  const Fp sums = mul(a_sum, b_sum);
+  return {sub(reals, imaginaries), sub(sums, add(reals, imaginaries))};
+}
+
+Fp2 FieldBuilder::schoolbook(Fp2 a, Fp2 b) {
+  const Fp reals = mul(a.re, b.re);
+  const Fp re = sub(reals, mul(a.im, b.im));
+  const Fp crossed = mul(a.re, b.im);
+  return {re, add(crossed, mul(a.im, b.re))};
+}
+
+}  // namespace isovp

@@ -1,0 +1,201 @@
+#include "firmware/toolchain/linker.hpp"
+
+#include <ranges>
+
+#include <fmt/core.h>
+
+#include "firmware/toolchain/block_allocator.hpp"
+#include "firmware/toolchain/ram_layout.hpp"
+#include "models/isa/opcodes.hpp"
+#include "models/types/error.hpp"
+
+namespace isovp {
+namespace {
+
+class Linker {
+ public:
+  Linker(const Machine& machine, Scheduler& scheduler, const ir::Program& program)
+      : machine_(machine),
+        scheduler_(scheduler),
+        program_(program),
+        layout_(lay_out_ram(program)),
+        addresses_(program.procedures.size()) {}
+
+  Image link() {
+    for (const ir::ProcedureId id : std::views::reverse(layout_.procedures)) emit_procedure(id);
+    require(ram_needed_, machine_.design.ram_words, "the RAM", "words", "ram.words");
+    require(image_.words.size(), machine_.design.rom_words, "the ROM", "words", "rom.words");
+    require(layout_.call_depth, machine_.design.call_depth, "the call stack", "places",
+            "control.call_depth");
+    for (ir::SlotId slot = 0; slot < program_.slots.size(); ++slot) {
+      const std::optional<mpz_class>& constant = program_.slots[slot].constant;
+      if (layout_.live[slot] && constant) image_.constants.push_back({address_of(slot), *constant});
+    }
+    for (const ir::EntryPoint& entry : program_.entries) image_.entries.push_back(resolve(entry));
+    return std::move(image_);
+  }
+
+ private:
+  /// A datapath word in the making.
+  struct Draft {
+    Word word;
+    WordNote note;
+    int issue_cycle = 0;  ///< Of what it writes back.
+    RomAddress address = 0;
+  };
+
+  static void require(std::size_t needed, unsigned present, const char* what, const char* unit,
+                      const char* key) {
+    if (needed <= present) return;
+    throw InputError(fmt::format("{} is too small: the program needs {} {}, and {} is {}", what,
+                                 needed, unit, key, present));
+  }
+
+  [[nodiscard]] RamAddress address_of(ir::SlotId slot) const {
+    return static_cast<RamAddress>(layout_.address[slot]);
+  }
+  [[nodiscard]] RomAddress next_address() const {
+    return static_cast<RomAddress>(image_.words.size());
+  }
+
+  void emit(const Word& word, WordNote note) {
+    image_.words.push_back(word);
+    image_.notes.push_back(std::move(note));
+  }
+
+  void emit_procedure(ir::ProcedureId id) {
+    const ir::Procedure& procedure = program_.procedures[id];
+    addresses_[id] = next_address();
+    const unsigned namesakes = name_counts_[procedure.name]++;
+    image_.routines.push_back(
+        {namesakes == 0 ? procedure.name : fmt::format("{}.{}", procedure.name, namesakes),
+         next_address()});
+    for (std::size_t index = 0; index < procedure.steps.size(); ++index) {
+      const ir::Step& step = procedure.steps[index];
+      ram_needed_ = std::max(ram_needed_, layout_.first_free[id][index]);
+      if (!step.stores.empty()) emit_block(step, layout_.first_free[id][index]);
+      if (step.action) emit_action(*step.action);
+    }
+    if (next_address() == addresses_[id] || image_.words.back().opcode != Opcode::datapath)
+      emit({}, {procedure.origin, 0, ""});
+    image_.words.back().returns = true;
+  }
+
+  void emit_action(const ir::Action& action) {
+    Word word = action.word;
+    if (action.callee != ir::none) word.operand = addresses_[action.callee];
+    if (action.source != ir::none) word.read_a = address_of(action.source);
+    emit(word, {action.origin, 0, ""});
+  }
+
+  void emit_block(const ir::Step& step, unsigned first_free) {
+    BlockGraph graph(machine_, program_, step, layout_.live);
+    const unsigned budget =
+        machine_.design.ram_words - std::min(first_free, machine_.design.ram_words);
+    const PlacedBlock placed = place_block(machine_, scheduler_, graph, budget);
+    ram_needed_ = std::max(ram_needed_, first_free + placed.words);
+
+    std::map<int, Draft> drafts = draft_words(graph, placed, first_free);
+    int next_cycle = 0;
+    for (auto& [cycle, draft] : drafts) {
+      emit_idle(cycle - next_cycle, draft.note.origin);
+      next_cycle = cycle + 1;
+      draft.address = next_address();
+      if (draft.word.writes()) draft.note.intended_issue = drafts.at(draft.issue_cycle).address;
+      emit(draft.word, draft.note);
+    }
+    if (!drafts.empty()) {
+      // The last cycle is a datapath word, so that it can carry a return.
+      const SourceLine origin = image_.notes.back().origin;
+      emit_idle(placed.schedule.length - next_cycle - 1, origin);
+      emit_idle(std::min(placed.schedule.length - next_cycle, 1), origin);
+    }
+  }
+
+  /// An idle cycle is charged to the line that waits for it.
+  void emit_idle(int cycles, SourceLine origin) {
+    if (cycles == 1) emit({}, {origin, 0, ""});
+    if (cycles > 1)
+      emit({.opcode = Opcode::wait, .count = static_cast<std::uint32_t>(cycles)}, {origin, 0, ""});
+  }
+
+  [[nodiscard]] std::map<int, Draft> draft_words(const BlockGraph& graph, const PlacedBlock& placed,
+                                                 unsigned first_free) const {
+    const auto word_of = [&](BlockGraph::ValueId id) {
+      const ir::SlotId slot = graph.values()[id].slot;
+      return slot != ir::none ? address_of(slot)
+                              : static_cast<RamAddress>(first_free + placed.temporary[id]);
+    };
+    std::map<int, Draft> drafts;
+    for (std::size_t id = 0; id < graph.tasks().size(); ++id) {
+      const BlockGraph::Task& task = graph.tasks()[id];
+      const int issue = placed.schedule.issue[id];
+      const unsigned result = placed.schedule.results[id];
+      for (std::size_t input = 0; input < task.inputs.size(); ++input) {
+        Draft& draft = drafts[issue + static_cast<int>(input / 2 * machine_.transfer_cycles())];
+        (input % 2 == 0 ? draft.word.read_a : draft.word.read_b) = word_of(task.inputs[input]);
+        if (!draft.word.writes()) draft.note.origin = task.origin;
+      }
+      const unsigned unit = machine_.results[result].unit;
+      if (machine_.units[unit].needs_start()) drafts[issue].word.starts = 1U << unit;
+      for (std::size_t part = 0; part < task.outputs.size(); ++part) {
+        const BlockGraph::BlockValue& output = graph.values()[task.outputs[part]];
+        Draft& draft = drafts[issue + output.write.offset];
+        draft.word.write = word_of(task.outputs[part]);
+        draft.word.result = static_cast<std::uint8_t>(result + part);
+        draft.note = {task.origin, 0, program_.nodes[output.node].name};
+        draft.issue_cycle = issue;
+      }
+    }
+    return drafts;
+  }
+
+  [[nodiscard]] Entry resolve(const ir::EntryPoint& point) const {
+    Entry entry = point.entry;
+    entry.address = addresses_[point.procedure];
+    for (auto* ports : {&entry.inputs, &entry.outputs}) {
+      for (Port& port : *ports) {
+        for (RamAddress& word : port.words) word = address_of(point.slots[word]);
+      }
+    }
+    for (DecodedInput& input : entry.decoded) input.word = address_of(point.slots[input.word]);
+    return entry;
+  }
+
+  const Machine& machine_;
+  Scheduler& scheduler_;
+  const ir::Program& program_;
+  RamLayout layout_;
+  std::vector<RomAddress> addresses_;
+  std::map<std::string, unsigned> name_counts_;
+  unsigned ram_needed_ = 0;
+  Image image_;
+};
+
+}  // namespace
+
+Image link(const Machine& machine, Scheduler& scheduler, const ir::Program& program) {
+  return Linker(machine, scheduler, program).link();
+}
+
+Cycle estimate_cycles(const Machine& machine, Scheduler& scheduler, const ir::Program& program,
+                      ir::ProcedureId procedure) {
+  const std::vector<bool> all_live(program.slots.size(), true);
+  std::map<ir::ProcedureId, Cycle> known;
+  const auto estimate = [&](const auto& self, ir::ProcedureId id) -> Cycle {
+    if (known.contains(id)) return known[id];
+    Cycle cycles = 0;
+    for (const ir::Step& step : program.procedures[id].steps) {
+      const int block =
+          scheduler.schedule(BlockGraph(machine, program, step, all_live).problem()).length;
+      if (!step.action) return known[id] = cycles + (id == procedure ? block : std::max(block, 1));
+      cycles += block + duration(step.action->word);
+      if (step.action->callee != ir::none)
+        cycles += step.action->word.count * self(self, step.action->callee);
+    }
+    return cycles;
+  };
+  return estimate(estimate, procedure);
+}
+
+}  // namespace isovp

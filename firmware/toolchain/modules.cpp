@@ -1,0 +1,111 @@
+#include "firmware/toolchain/modules.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+#include <fmt/core.h>
+
+#include "firmware/toolchain/compiler.hpp"
+#include "models/isa/text.hpp"
+#include "models/types/error.hpp"
+
+namespace isovp {
+namespace {
+
+constexpr std::string_view library_prefix = "<library>/";
+constexpr unsigned max_files = 256;
+
+}  // namespace
+
+std::optional<Source> library_source(const std::string& module) {
+  for (const EmbeddedFile& file : microcode_library()) {
+    if (file.name == module + ".uc")
+      return Source(fmt::format("{}{}", library_prefix, file.name), file.text);
+  }
+  return std::nullopt;
+}
+
+Modules::Modules(const Source& main) {
+  load(main, main.name().starts_with(library_prefix));
+  support_file_ = load(*library_source("field"), true);
+  for (File& file : files_) close_imports(file);
+}
+
+unsigned Modules::load(const Source& source, bool in_library) {
+  for (unsigned index = 0; index < files_.size(); ++index) {
+    if (files_[index].source.name() == source.name()) return index;
+  }
+  const unsigned index = file_count();
+  if (index == max_files)
+    throw InputError(fmt::format("a program may have {} files at most", max_files));
+  File& file = files_.emplace_back(File{source, in_library});
+  file.module = syntax::parse(file.source, index);
+  for (const syntax::Declaration& declaration : file.module.declarations) {
+    const auto [first, is_new] = file.by_name.emplace(declaration.name, &declaration);
+    if (is_new) continue;
+    throw InputError(
+        diagnostic(declaration.at, fmt::format("'{}' is already declared in line {}",
+                                               declaration.name, first->second->at.line)));
+  }
+  for (const Token& name : file.module.imports) file.imports.push_back(import(name, index));
+  return index;
+}
+
+unsigned Modules::import(const Token& name, unsigned importer) {
+  namespace fs = std::filesystem;
+  const fs::path own = files_[importer].source.name();
+  const fs::path sibling = own.parent_path() / (name.text + ".uc");
+  std::error_code ignored;
+  if (!files_[importer].in_library && sibling != own && fs::exists(sibling, ignored)) {
+    return load(Source::read(sibling), false);
+  }
+  if (const std::optional<Source> source = library_source(name.text)) return load(*source, true);
+  std::vector<std::string> modules;
+  for (const EmbeddedFile& file : microcode_library())
+    modules.push_back(fs::path(file.name).stem());
+  throw InputError(
+      diagnostic(name.at, fmt::format("there is no {}.uc beside this file or in the library{}",
+                                      name.text, suggestion(name.text, modules))));
+}
+
+void Modules::close_imports(File& file) {
+  for (std::size_t next = 0; next < file.imports.size(); ++next) {
+    for (const unsigned indirect : std::vector(files_[file.imports[next]].imports)) {
+      if (std::ranges::count(file.imports, indirect) == 0) file.imports.push_back(indirect);
+    }
+  }
+}
+
+const syntax::Declaration* Modules::find(const std::string& name, unsigned file,
+                                         Reach reach) const {
+  const auto in = [&](unsigned index) {
+    const auto found = files_[index].by_name.find(name);
+    return found == files_[index].by_name.end() ? nullptr : found->second;
+  };
+  if (const auto* own = in(file); own != nullptr || reach == Reach::own_file) return own;
+  for (const unsigned imported : files_[file].imports) {
+    if (const auto* found = in(imported)) return found;
+  }
+  for (unsigned other = 0; reach == Reach::everywhere && other < file_count(); ++other) {
+    if (const auto* found = in(other)) return found;
+  }
+  return nullptr;
+}
+
+const syntax::Declaration& Modules::support_routine(const std::string& name) const {
+  return *files_[support_file_].by_name.at(name);
+}
+
+std::vector<std::string> Modules::names() const {
+  std::vector<std::string> all;
+  for (const File& file : files_) {
+    for (const auto& [name, declaration] : file.by_name) all.push_back(name);
+  }
+  return all;
+}
+
+std::string Modules::diagnostic(Location at, std::string_view message) const {
+  return source(at.file).diagnostic(at.line, at.column, message);
+}
+
+}  // namespace isovp

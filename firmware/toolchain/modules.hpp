@@ -1,0 +1,59 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "firmware/toolchain/syntax.hpp"
+#include "models/types/embedded_file.hpp"
+
+namespace isovp {
+
+/// The files of firmware/microcode.
+std::span<const EmbeddedFile> microcode_library();
+
+/// A main file and all that it imports, parsed. File 0 is the main one.
+class Modules {
+ public:
+  explicit Modules(const Source& main);
+
+  /// How far a name is looked for.
+  enum class Reach : std::uint8_t {
+    own_file,
+    imports,     ///< And what the file imports, directly or not.
+    everywhere,  ///< And then the other files, so that a module may call into its importer.
+  };
+
+  [[nodiscard]] const syntax::Declaration* find(const std::string& name, unsigned file,
+                                                Reach reach) const;
+
+  /// A routine of the library's `field` module, which built-in functions rely on.
+  [[nodiscard]] const syntax::Declaration& support_routine(const std::string& name) const;
+
+  [[nodiscard]] std::vector<std::string> names() const;
+  [[nodiscard]] const std::vector<syntax::Declaration>& declarations(unsigned file) const {
+    return files_[file].module.declarations;
+  }
+  [[nodiscard]] unsigned file_count() const { return static_cast<unsigned>(files_.size()); }
+  [[nodiscard]] const Source& source(unsigned file) const { return files_[file].source; }
+  [[nodiscard]] std::string diagnostic(Location at, std::string_view message) const;
+
+ private:
+  struct File {
+    Source source;
+    bool in_library;
+    syntax::Module module{};
+    std::map<std::string, const syntax::Declaration*> by_name{};
+    std::vector<unsigned> imports{};  ///< Direct ones first.
+  };
+
+  unsigned load(const Source& source, bool in_library);
+  unsigned import(const Token& name, unsigned importer);
+  void close_imports(File& file);
+
+  std::deque<File> files_;
+  unsigned support_file_;
+};
+
+}  // namespace isovp

@@ -1,0 +1,186 @@
+#include "firmware/toolchain/objects.hpp"
+
+#include <fmt/core.h>
+
+#include "models/isa/text.hpp"
+#include "models/types/error.hpp"
+
+namespace isovp {
+namespace {
+
+using Kind = Type::Kind;
+
+/// Sums a measure over the leaves. It saturates, so that a huge type is refused and not misread.
+std::uint64_t total(const Type& type, std::uint64_t (Type::*measure)() const) {
+  constexpr std::uint64_t huge = std::uint64_t{1} << 31;
+  std::uint64_t sum = 0;
+  for (const Type& part : type.parts) sum += (part.*measure)();
+  return std::min(huge, sum * type.length.value_or(1));
+}
+
+}  // namespace
+
+std::string Type::name() const {
+  std::string lengths;
+  const Type* base = this;
+  for (; base->kind == Kind::array; base = &base->parts.front()) {
+    lengths += base->length ? fmt::format("[{}]", *base->length) : "[]";
+  }
+  if (base->kind == Kind::structure) return base->structure->name + lengths;
+  if (base->kind == Kind::bytes)
+    return (base->length ? fmt::format("bytes[{}]", *base->length) : "bytes[]") + lengths;
+  return std::array{"int", "fp", "fp2", "bit"}.at(static_cast<unsigned>(base->kind)) + lengths;
+}
+
+bool Type::contains(Kind leaf) const {
+  return kind == leaf ||
+         std::ranges::any_of(parts, [&](const Type& type) { return type.contains(leaf); });
+}
+
+bool Type::is_sized() const {
+  return (length || (kind != Kind::bytes && kind != Kind::array)) &&
+         std::ranges::all_of(parts, &Type::is_sized);
+}
+
+unsigned Type::part_count() const {
+  return kind == Kind::array ? *length : static_cast<unsigned>(parts.size());
+}
+
+std::uint64_t Type::ram_words() const {
+  if (kind == Kind::fp || kind == Kind::fp2) return kind == Kind::fp ? 1 : 2;
+  return total(*this, &Type::ram_words);
+}
+
+std::uint64_t Type::buffer_bytes() const {
+  return kind == Kind::bytes ? *length : total(*this, &Type::buffer_bytes);
+}
+
+Type Type::at_run_time() const {
+  Type widened = *this;
+  if (kind == Kind::integer) widened.kind = Kind::fp;
+  for (Type& type : widened.parts) type = type.at_run_time();
+  return widened;
+}
+
+Type join(const Type& a, const Type& b) {
+  if (a.kind <= Kind::fp2 && b.kind <= Kind::fp2) return {std::max(a.kind, b.kind)};
+  if (a.kind == Kind::array && b.kind == Kind::array && a.length == b.length) {
+    return {Kind::array, a.length, {join(a.parts.front(), b.parts.front())}};
+  }
+  if (a != b) throw InputError(fmt::format("{} and {} have no common type", a.name(), b.name()));
+  return a;
+}
+
+Aggregate::Aggregate(std::vector<Object> items, const syntax::Declaration* structure)
+    : items_(std::make_shared<std::vector<Object>>(std::move(items))), structure_(structure) {}
+
+std::vector<Object>& Aggregate::items_to_change() {
+  if (items_.use_count() > 1) items_ = std::make_shared<std::vector<Object>>(*items_);
+  return *items_;
+}
+
+Type Object::type() const {
+  if (as<mpz_class>() != nullptr) return {Kind::integer};
+  if (as<Fp>() != nullptr) return {Kind::fp};
+  if (as<Fp2>() != nullptr) return {Kind::fp2};
+  if (as<Bit>() != nullptr) return {Kind::bit};
+  if (const auto* bytes = as<ByteString>()) return {Kind::bytes, bytes->size()};
+  const auto* aggregate = as<Aggregate>();
+  if (aggregate == nullptr) throw InputError("this value, or a part of it, was never assigned");
+
+  const std::vector<Object>& items = aggregate->items();
+  if (aggregate->structure() != nullptr) {
+    Type result{.kind = Kind::structure, .structure = aggregate->structure()};
+    for (const Object& item : items) result.parts.push_back(item.type());
+    return result;
+  }
+  Type element = items.empty() ? Type{Kind::integer} : items.front().type();
+  for (std::size_t i = 1; i < items.size(); ++i) element = join(element, items[i].type());
+  return {Kind::array, static_cast<unsigned>(items.size()), {element}};
+}
+
+Object conform(FieldBuilder& field, const Object& object, const Type& type) {
+  const auto* integer = object.as<mpz_class>();
+  const auto* bytes = object.as<ByteString>();
+  const auto* aggregate = object.as<Aggregate>();
+  const auto has_length = [&](std::size_t length) {
+    return type.length.value_or(length) == length;
+  };
+  switch (type.kind) {
+    case Kind::integer:
+      if (integer != nullptr) return object;
+      break;
+    case Kind::fp:
+      if (integer != nullptr) return {field.constant(*integer)};
+      if (object.as<Fp>() != nullptr) return object;
+      break;
+    case Kind::fp2:
+      if (integer != nullptr) return {Fp2{field.constant(*integer), field.constant(0)}};
+      if (const auto* real = object.as<Fp>()) return {Fp2{*real, field.constant(0)}};
+      if (object.as<Fp2>() != nullptr) return object;
+      break;
+    case Kind::bit:
+      if (object.as<Bit>() != nullptr) return object;
+      break;
+    case Kind::bytes:
+      if (bytes != nullptr && has_length(bytes->size())) return object;
+      break;
+    case Kind::array:
+    case Kind::structure:
+      if (aggregate != nullptr && aggregate->structure() == type.structure &&
+          has_length(aggregate->items().size())) {
+        std::vector<Object> items;
+        items.reserve(aggregate->items().size());
+        for (const Object& item : aggregate->items()) {
+          items.push_back(conform(field, item, type.part(static_cast<unsigned>(items.size()))));
+        }
+        return {Aggregate(std::move(items), type.structure)};
+      }
+  }
+  throw InputError(fmt::format("expected {}, found {}", type.name(), object.type().name()));
+}
+
+unsigned field_index(const syntax::Declaration& structure, const std::string& name) {
+  std::vector<std::string> names;
+  for (const syntax::Field& field : structure.inputs) {
+    if (field.name == name) return static_cast<unsigned>(names.size());
+    names.push_back(field.name);
+  }
+  throw InputError(
+      fmt::format("{} has no field '{}'{}", structure.name, name, suggestion(name, names)));
+}
+
+void for_each_leaf(const Object& object, const std::string& name,
+                   const std::function<void(const Object&, const std::string&)>& visit) {
+  const auto* aggregate = object.as<Aggregate>();
+  if (aggregate == nullptr) return visit(object, name);
+  for (std::size_t i = 0; i < aggregate->items().size(); ++i) {
+    const auto* structure = aggregate->structure();
+    for_each_leaf(aggregate->items()[i],
+                  structure != nullptr ? name + "." + structure->inputs[i].name
+                                       : fmt::format("{}[{}]", name, i),
+                  visit);
+  }
+}
+
+Object map_leaves(const Object& object, const std::function<Object(const Object&)>& replace) {
+  const auto* aggregate = object.as<Aggregate>();
+  if (aggregate == nullptr) return replace(object);
+  std::vector<Object> items;
+  items.reserve(aggregate->items().size());
+  for (const Object& item : aggregate->items()) items.push_back(map_leaves(item, replace));
+  return {Aggregate(std::move(items), aggregate->structure())};
+}
+
+std::vector<Fp> field_parts(const Object& object) {
+  if (const auto* real = object.as<Fp>()) return {*real};
+  if (const auto* pair = object.as<Fp2>()) return {pair->re, pair->im};
+  std::vector<Fp> parts;
+  if (const auto* aggregate = object.as<Aggregate>()) {
+    for (const Object& item : aggregate->items())
+      std::ranges::copy(field_parts(item), std::back_inserter(parts));
+  }
+  return parts;
+}
+
+}  // namespace isovp

@@ -1,0 +1,199 @@
+#include "firmware/toolchain/scheduler.hpp"
+
+#include <algorithm>
+#include <queue>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "models/types/error.hpp"
+
+namespace isovp {
+namespace {
+
+using Pattern = Scheduler::Pattern;
+
+enum Port : std::uint8_t { read_ports, write_port, first_unit };
+
+constexpr int max_block_cycles = 1 << 24;
+constexpr int max_refinements = 8;
+
+/// Which resource is taken in which cycle.
+class ReservationTable {
+ public:
+  ReservationTable(std::size_t resources, const std::vector<Pattern>& patterns)
+      : patterns_(patterns), taken_(resources), skip_(patterns.size()) {}
+
+  /// Books the first fit from `earliest` on. Returns its cycle and result.
+  std::pair<int, unsigned> book(unsigned pattern, int earliest) {
+    for (int cycle = first_untried(pattern, earliest);; cycle = first_untried(pattern, cycle)) {
+      for (const Scheduler::Choice& choice : patterns_[pattern].choices) {
+        if (!std::ranges::all_of(choice.reservations, [&](auto& r) { return is_free(r, cycle); }))
+          continue;
+        for (const auto& r : choice.reservations) {
+          std::fill_n(taken_[r.resource].begin() + cycle + r.offset, r.length, true);
+        }
+        return {cycle, choice.result};
+      }
+      skip_[pattern][cycle] = 1;
+    }
+  }
+
+ private:
+  bool is_free(const Scheduler::Reservation& r, int cycle) {
+    std::vector<bool>& taken = taken_[r.resource];
+    const std::size_t end = cycle + r.offset + r.length;
+    if (taken.size() < end) taken.resize(2 * end);
+    const auto first = taken.begin() + cycle + r.offset;
+    return std::find(first, first + r.length, true) == first + r.length;
+  }
+
+  /// A cycle that did not fit never will, and skipping such cycles keeps long blocks linear.
+  int first_untried(unsigned pattern, int cycle) {
+    std::vector<int>& skip = skip_[pattern];
+    int found = cycle;
+    while (found < std::ssize(skip) && skip[found] != 0) found += skip[found];
+    if (found > max_block_cycles) {
+      throw InputError(
+          fmt::format("straight-line code takes more than {} cycles; use `repeat` or a kernel",
+                      max_block_cycles));
+    }
+    if (found >= std::ssize(skip)) skip.resize(found + found / 2 + 1);
+    while (cycle < found) cycle += std::exchange(skip[cycle], found - cycle);
+    return found;
+  }
+
+  const std::vector<Pattern>& patterns_;
+  std::vector<std::vector<bool>> taken_;
+  std::vector<std::vector<int>> skip_;
+};
+
+/// A problem in one direction of time.
+class ListScheduler {
+ public:
+  ListScheduler(const std::vector<unsigned>& tasks, std::vector<Pattern> patterns,
+                std::size_t resources)
+      : tasks_(tasks),
+        patterns_(std::move(patterns)),
+        resources_(resources),
+        successors_(tasks.size()),
+        predecessors_(tasks.size()) {}
+
+  void add(const Dependence& dependence) {
+    successors_[dependence.from].push_back(dependence);
+    ++predecessors_[dependence.to];
+  }
+
+  [[nodiscard]] int span(std::uint32_t task) const { return patterns_[tasks_[task]].span; }
+
+  /// The same problem with time running backwards.
+  [[nodiscard]] ListScheduler mirrored() const {
+    ListScheduler mirror(tasks_, patterns_, resources_);
+    for (Pattern& pattern : mirror.patterns_) {
+      for (Scheduler::Choice& choice : pattern.choices) {
+        for (auto& r : choice.reservations) r.offset = pattern.span - r.offset - r.length;
+      }
+    }
+    for (const auto& list : successors_) {
+      for (const auto& [from, to, distance] : list)
+        mirror.add({to, from, distance + span(to) - span(from)});
+    }
+    return mirror;
+  }
+
+  /// When each task could issue if there were no end of ports and units.
+  [[nodiscard]] std::vector<int> unhindered() const {
+    std::vector<int> issue(tasks_.size());
+    walk(std::vector<int>(tasks_.size()),
+         [&](std::uint32_t task, int earliest) { return issue[task] = earliest; });
+    return issue;
+  }
+
+  /// Gives each task the first cycle that fits. Of the ready tasks, that one goes first which
+  /// ended last in `opposite`, the issue cycles of the other direction.
+  [[nodiscard]] Schedule place(std::vector<int> opposite) const {
+    for (std::uint32_t task = 0; task < tasks_.size(); ++task) opposite[task] += span(task);
+    ReservationTable table(resources_, patterns_);
+    Schedule schedule{std::vector<int>(tasks_.size()), tasks_};
+    walk(opposite, [&](std::uint32_t task, int earliest) {
+      std::tie(schedule.issue[task], schedule.results[task]) = table.book(tasks_[task], earliest);
+      schedule.length = std::max(schedule.length, schedule.issue[task] + span(task));
+      return schedule.issue[task];
+    });
+    return schedule;
+  }
+
+ private:
+  /// Visits tasks after their predecessors, the most urgent first. `issue` returns the cycle.
+  template <typename Issue>
+  void walk(const std::vector<int>& urgency, Issue issue) const {
+    std::vector<unsigned> waiting = predecessors_;
+    std::vector<int> earliest(tasks_.size());
+    std::priority_queue<std::pair<int, std::uint32_t>> ready;
+    // The complement makes the earlier task win a tie.
+    const auto release = [&](std::uint32_t task) { ready.emplace(urgency[task], ~task); };
+    for (std::uint32_t task = 0; task < tasks_.size(); ++task) {
+      if (waiting[task] == 0) release(task);
+    }
+    while (!ready.empty()) {
+      const std::uint32_t task = ~ready.top().second;
+      ready.pop();
+      const int cycle = issue(task, std::min(earliest[task], max_block_cycles + 1));
+      for (const auto& [from, to, distance] : successors_[task]) {
+        earliest[to] = std::max(earliest[to], cycle + distance);
+        if (--waiting[to] == 0) release(to);
+      }
+    }
+  }
+
+  const std::vector<unsigned>& tasks_;
+  std::vector<Pattern> patterns_;
+  std::size_t resources_;
+  std::vector<std::vector<Dependence>> successors_;
+  std::vector<unsigned> predecessors_;
+};
+
+Pattern pattern_for(const Machine& machine, const Result& wanted) {
+  const auto transfers = static_cast<int>(wanted.degree * machine.transfer_cycles());
+  const auto delay = static_cast<int>(wanted.delay);
+  Pattern pattern{.choices = {}, .span = delay + transfers};
+  for (unsigned index = 0; index < machine.results.size(); ++index) {
+    const Result& result = machine.results[index];
+    if (result.kind != wanted.kind || result.degree != wanted.degree || result.part != 0) continue;
+    Scheduler::Choice choice{index, {{read_ports, 0, transfers}, {write_port, delay, transfers}}};
+    if (const Unit& unit = machine.units[result.unit]; unit.needs_start()) {
+      choice.reservations.push_back({first_unit + result.unit, 0, static_cast<int>(unit.interval)});
+      pattern.span = std::max(pattern.span, static_cast<int>(unit.interval));
+    }
+    pattern.choices.push_back(std::move(choice));
+  }
+  return pattern;
+}
+
+}  // namespace
+
+Scheduler::Scheduler(const Machine& machine) : resources_(first_unit + machine.units.size()) {
+  for (const Result& result : machine.results) patterns_.push_back(pattern_for(machine, result));
+}
+
+const Schedule& Scheduler::schedule(const SchedulingProblem& problem) {
+  if (const auto known = solved_.find(problem); known != solved_.end()) return known->second;
+
+  ListScheduler forward(problem.results, patterns_, resources_);
+  for (const Dependence& dependence : problem.dependences) forward.add(dependence);
+  const ListScheduler backward = forward.mirrored();
+
+  // The first order is by critical path. Pushing all tasks late and then early again shows which
+  // of them the ports make urgent, and closes holes.
+  Schedule best = forward.place(backward.unhindered());
+  Schedule latest = best;
+  for (int round = 0; round < max_refinements; ++round) {
+    Schedule next = forward.place(backward.place(latest.issue).issue);
+    if (next.issue == latest.issue) break;
+    latest = std::move(next);
+    if (latest.length < best.length) best = latest;
+  }
+  return solved_[problem] = std::move(best);
+}
+
+}  // namespace isovp

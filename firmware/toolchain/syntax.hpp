@@ -1,0 +1,114 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "firmware/toolchain/tokens.hpp"
+
+/// The syntax tree of a .uc file. docs/language.md describes the language.
+namespace isovp::syntax {
+
+enum class Operator : std::uint8_t {
+  logical_or,
+  logical_and,
+  logical_not,
+  equal,
+  unequal,
+  less,
+  at_most,
+  greater,
+  at_least,
+  concatenate,
+  bit_and,
+  shift_left,
+  shift_right,
+  add,
+  subtract,
+  multiply,
+  divide,
+  remainder,
+  negate,
+  power,
+};
+
+struct Expression {
+  enum class Kind : std::uint8_t {
+    number,
+    text,
+    name,
+    unary,
+    binary,
+    call,           ///< text(operands...)
+    index,          ///< operands[0][operands[1]]
+    slice,          ///< operands[0][operands[1]..operands[2]]
+    member,         ///< operands[0].text
+    array,          ///< [operands...]
+    comprehension,  ///< [operands[0] for text in operands[1]..operands[2]]
+  };
+
+  Kind kind;
+  Location at;
+  std::string text{};
+  std::vector<Expression> operands{};
+  Operator op = Operator::add;
+  mpz_class number{};
+  unsigned height = 1;
+};
+
+struct Statement {
+  enum class Kind : std::uint8_t {
+    assign,     ///< targets = values; without targets, a bare call
+    repeat,     ///< repeat values[0] { body }
+    scan,       ///< repeat name in bits(bytes, count) { body }
+    for_each,   ///< for name in values[0]..values[1] { body }
+    loop,       ///< while values[0] { body }
+    branch,     ///< if values[0] { body } else { otherwise }
+    assertion,  ///< assert values[0], "name"
+  };
+
+  Kind kind;
+  Location at;
+  std::string name{};
+  std::vector<Expression> targets{};
+  std::vector<Expression> values{};
+  std::vector<Statement> body{};
+  std::vector<Statement> otherwise{};
+};
+
+/// Such as fp2[3] or bytes[]. A missing length takes that of the value.
+struct TypeName {
+  Location at;
+  std::string name;
+  std::vector<std::optional<Expression>> lengths;
+};
+
+struct Field {
+  Location at;
+  std::string name;
+  TypeName type;
+};
+
+struct Declaration {
+  enum class Kind : std::uint8_t { routine, kernel, entry, structure, constant, ram, parameter };
+
+  Kind kind;
+  Location at;
+  std::string name;
+  std::vector<Field> inputs{};  ///< Parameters; a struct's fields; for `ram`, the variable itself.
+  std::vector<Field> outputs{};
+  std::vector<Statement> body{};
+  std::optional<Expression> value{};
+
+  [[nodiscard]] bool has_body() const { return kind <= Kind::entry; }
+};
+
+struct Module {
+  std::vector<Token> imports;
+  std::vector<Declaration> declarations;
+};
+
+Module parse(const Source& source, unsigned file);
+
+}  // namespace isovp::syntax

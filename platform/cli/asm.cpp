@@ -1,0 +1,97 @@
+#include <filesystem>
+
+#include <fmt/core.h>
+
+#include "firmware/toolchain/assembly.hpp"
+#include "models/isa/files.hpp"
+#include "models/types/error.hpp"
+#include "platform/cli/reporting.hpp"
+
+namespace isovp::cli {
+namespace {
+
+/// Turns a program, or the firmware, into another form.
+class Translation : public Command {
+ protected:
+  void declare_files(Arguments& arguments, const std::string& output_help) {
+    arguments.text("file", "FILE", file_,
+                   "Microcode (.uc), assembly (.s) or an image [the firmware]");
+    arguments.texts("--entry", "NAME", entries_,
+                    "A routine that the host can start; repeatable [all]");
+    arguments.text("-o,--output", "FILE", output_, output_help);
+  }
+
+  [[nodiscard]] std::string input(const SharedOptions& options) const {
+    return file_.empty() ? options.firmware() : file_;
+  }
+  [[nodiscard]] const std::string& output() const { return output_; }
+
+  [[nodiscard]] StoredImage load(const SharedOptions& options) const {
+    return file_.empty() ? load_firmware(options.firmware(), options.machine)
+                         : load_program(file_, options.machine, entries_);
+  }
+
+  static Report describe(const StoredImage& program) {
+    Report report;
+    report.json = {{"design", program.machine.design.name},
+                   {"prime", program.machine.prime_name},
+                   {"rom_words", program.image.words.size()},
+                   {"ram_words", program.image.ram_words()}};
+    for (const Entry& entry : program.image.entries)
+      report.json["entries"][entry.name] = entry.address;
+    return report;
+  }
+
+  void save(Report& report, const std::string& path, const std::string& content,
+            const SharedOptions& options) const {
+    std::error_code ignored;
+    if (std::filesystem::equivalent(path, input(options), ignored))
+      throw InputError(path + " is the input; choose another --output");
+    write_file(path, content);
+    report.json["output"] = path;
+    report.text = fmt::format("{}: {} ROM words, {} RAM words\n", path,
+                              grouped(report.json["rom_words"]), grouped(report.json["ram_words"]));
+  }
+
+ private:
+  std::string file_;
+  std::string output_;
+  std::vector<std::string> entries_;
+};
+
+class Asm final : public Translation {
+  void declare(Arguments& arguments) override {
+    declare_files(arguments, "The image [FILE with the extension .img]");
+  }
+
+  Report run(const SharedOptions& options) override {
+    const StoredImage program = load(options);
+    const std::string path =
+        output().empty() ? std::filesystem::path(input(options)).replace_extension(".img").string()
+                         : output();
+    Report report = describe(program);
+    save(report, path, image_text(program.machine, program.image), options);
+    return report;
+  }
+};
+
+class Disasm final : public Translation {
+  void declare(Arguments& arguments) override {
+    declare_files(arguments, "The assembly [standard output]");
+  }
+
+  Report run(const SharedOptions& options) override {
+    const StoredImage program = load(options);
+    Report report = describe(program);
+    report.json["assembly"] = report.text = disassemble(program.image, program.machine);
+    if (!output().empty()) save(report, output(), report.text, options);
+    return report;
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_asm() { return std::make_unique<Asm>(); }
+std::unique_ptr<Command> make_disasm() { return std::make_unique<Disasm>(); }
+
+}  // namespace isovp::cli

@@ -1,0 +1,123 @@
+#include <filesystem>
+#include <limits>
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <spawn.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "models/isa/prime.hpp"
+#include "models/types/error.hpp"
+#include "platform/cli/progress.hpp"
+
+namespace isovp::cli {
+namespace {
+
+struct Row {
+  std::string name;
+  std::vector<std::string> arguments;
+  double seconds = std::numeric_limits<double>::infinity();
+  double peak_mb = 0;
+};
+
+/// Y: what bare GMP needs for just the multiplications of one p751 key exchange.
+double time_yardstick() {
+  constexpr unsigned products = 400'000;
+  constexpr mp_size_t limbs = 12;
+  const mpz_class p = parse_prime("p751").value;
+  const mpz_class factor = p / 3;
+  std::array<mp_limb_t, limbs> x{};
+  std::array<mp_limb_t, 2 * limbs> product{};
+  std::array<mp_limb_t, limbs + 1> quotient{};
+  x.fill(0x0123'4567'89ab'cdef);
+  const Stopwatch stopwatch;
+  for (unsigned i = 0; i < products; ++i) {
+    mpn_mul_n(product.data(), x.data(), mpz_limbs_read(factor.get_mpz_t()), limbs);
+    mpn_tdiv_qr(quotient.data(), x.data(), 0, product.data(), product.size(),
+                mpz_limbs_read(p.get_mpz_t()), limbs);
+  }
+  return stopwatch.seconds();
+}
+
+/// Runs this program again, so that start-up and compilation count.
+void measure(Row& row) {
+  std::vector<std::string> words = {std::filesystem::read_symlink("/proc/self/exe")};
+  words.insert(words.end(), row.arguments.begin(), row.arguments.end());
+  std::vector<char*> argv;
+  argv.reserve(words.size() + 1);
+  for (std::string& word : words) argv.push_back(word.data());
+  argv.push_back(nullptr);
+
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+  const Stopwatch stopwatch;
+  pid_t child = 0;
+  int status = posix_spawn(&child, argv[0], &actions, nullptr, argv.data(), environ);
+  rusage usage{};
+  if (status == 0) wait4(child, &status, 0, &usage);
+  row.seconds = std::min(row.seconds, stopwatch.seconds());
+  row.peak_mb = std::max(row.peak_mb, static_cast<double>(usage.ru_maxrss) / 1024);
+  posix_spawn_file_actions_destroy(&actions);
+  if (status != 0)
+    throw CheckError(fmt::format("`isovp {}` failed", fmt::join(row.arguments, " ")));
+}
+
+class Bench final : public Command {
+  void declare(Arguments& arguments) override {
+    arguments.number("--runs", runs_, "Takes the best of N runs [5]", 1, 1000);
+  }
+
+  static std::vector<Row> rows_for(const SharedOptions& options) {
+    const MachineChoice& choice = options.machine;
+    std::vector<std::string> machine = {"--firmware", options.firmware(), "--prime",
+                                        load_machine(choice).prime_name};
+    if (!choice.design.empty()) machine.insert(machine.end(), {"--design", choice.design});
+    for (const std::string& assignment : choice.overrides)
+      machine.insert(machine.end(), {"--set", assignment});
+
+    std::vector<Row> rows;
+    for (const std::string level : {"tlm", "cycle"}) {
+      rows.push_back({"kem " + level, {"kem", "--level", level}});
+      rows.push_back({"kem " + level + " --no-check", {"kem", "--level", level, "--no-check"}});
+    }
+    for (Row& row : rows) row.arguments.insert(row.arguments.end(), machine.begin(), machine.end());
+    return rows;
+  }
+
+  Report run(const SharedOptions& options) override {
+    std::vector<Row> rows = rows_for(options);
+    double yardstick = std::numeric_limits<double>::infinity();
+    const Progress progress("measuring", runs_);
+    for (std::size_t run = 0; run < runs_; ++run) {
+      yardstick = std::min(yardstick, time_yardstick());
+      std::ranges::for_each(rows, measure);
+      progress.show(run + 1);
+    }
+
+    Report report;
+    report.json["yardstick_s"] = yardstick;
+    std::vector<std::vector<std::string>> table = {{"whole process", "s", "Y", "peak MB"}};
+    for (const Row& row : rows) {
+      const double y = row.seconds / yardstick;
+      report.json["rows"].push_back(
+          {{"name", row.name}, {"s", row.seconds}, {"y", y}, {"peak_mb", row.peak_mb}});
+      table.push_back({row.name, fmt::format("{:.3f}", row.seconds), fmt::format("{:.2f}", y),
+                       fmt::format("{:.1f}", row.peak_mb)});
+    }
+    report.text =
+        fmt::format("Y = {:.3f} s, the time of 400,000 751-bit modular products in GMP\n\n{}",
+                    yardstick, table_text(table));
+    return report;
+  }
+
+  std::uint64_t runs_ = 5;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_bench() { return std::make_unique<Bench>(); }
+
+}  // namespace isovp::cli

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include <nlohmann/json.hpp>
+
+#include "platform/cli/arguments.hpp"
+#include "platform/cli/shared_options.hpp"
+
+namespace isovp::cli {
+
+using Json = nlohmann::ordered_json;
+
+/// What a command has to say, both ways. A `failure` makes the exit status 1.
+struct Report {
+  Json json = Json::object();
+  std::string text;
+  std::string failure;
+};
+
+class Command {
+ public:
+  virtual ~Command() = default;
+
+  /// Declares the options beyond the shared ones.
+  virtual void declare(Arguments& /*arguments*/) {}
+  /// Throws InputError, CheckError or MachineError.
+  virtual Report run(const SharedOptions& options) = 0;
+};
+
+std::unique_ptr<Command> make_kem();
+std::unique_ptr<Command> make_keygen();
+std::unique_ptr<Command> make_encaps();
+std::unique_ptr<Command> make_decaps();
+std::unique_ptr<Command> make_kat();
+std::unique_ptr<Command> make_vectors();
+std::unique_ptr<Command> make_run();
+std::unique_ptr<Command> make_asm();
+std::unique_ptr<Command> make_disasm();
+std::unique_ptr<Command> make_designs();
+std::unique_ptr<Command> make_bench();
+
+}  // namespace isovp::cli

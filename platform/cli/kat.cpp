@@ -1,0 +1,141 @@
+#include <cstdio>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "models/isa/files.hpp"
+#include "models/isa/prime.hpp"
+#include "models/types/error.hpp"
+#include "platform/cli/progress.hpp"
+#include "platform/cli/test_results.hpp"
+#include "platform/simulation/known_answers.hpp"
+#include "platform/simulation/workers.hpp"
+
+namespace isovp::cli {
+namespace {
+
+constexpr std::uint64_t official_records = 100;
+
+/// Compiles once, and makes its simulation in whichever process first needs it.
+class Exchanger {
+ public:
+  Exchanger(const SharedOptions& options, const MachineChoice& choice)
+      : program_(load_firmware(options.firmware(), choice)), options_(options.simulation()) {}
+
+  Exchange exchange(const Seed& seed) {
+    if (!simulation_) simulation_.emplace(program_.machine, program_.image, options_);
+    return Kem(*simulation_).exchange(seed);
+  }
+
+  void run(const std::string& label, std::size_t count, std::uint64_t jobs,
+           const std::function<std::string(std::size_t)>& task,
+           const std::function<void(const std::string&)>& take) {
+    const Progress progress(label, count);
+    // --inject counts the operations of all records, in order.
+    run_tasks(count, options_.inject != 0 ? 1 : static_cast<unsigned>(jobs), task,
+              [&](std::size_t index, const std::string& answer) {
+                progress.hide();
+                take(answer);
+                progress.show(index + 1);
+              });
+    if (simulation_) simulation_->require_injection_done();
+  }
+
+  [[nodiscard]] const Machine& machine() const { return program_.machine; }
+
+ private:
+  StoredImage program_;
+  SimulationOptions options_;
+  std::optional<Simulation> simulation_;
+};
+
+class Kat final : public Command {
+  void declare(Arguments& arguments) override {
+    arguments.text("file", "FILE", file_, "A NIST .rsp file; it names its prime");
+    arguments.flag("--generate", generates_, "Writes the answers to standard output instead");
+    arguments.number("--count", count_, "Only the first N records [all; 100 with --generate]", 1,
+                     1'000'000);
+    arguments.number("--jobs", jobs_, "Processes to run side by side [1]", 1, 256);
+    arguments.text("--junit", "FILE", junit_, "Writes the results as JUnit XML");
+  }
+
+  Report run(const SharedOptions& options) override {
+    if (generates_ == !file_.empty()) throw InputError("kat takes either a file or --generate");
+    if (generates_ && !junit_.empty())
+      throw InputError("--generate checks no file, so it has no results for --junit");
+    return generates_ ? generate(options) : recompute(options);
+  }
+
+  [[nodiscard]] Report generate(const SharedOptions& options) const {
+    Exchanger exchanger(options, options.machine);
+    const std::vector<Seed> seeds = known_answer_seeds(count_ == 0 ? official_records : count_);
+    std::string pending = known_answers_heading(exchanger.machine().prime_name);
+    exchanger.run(
+        "generating", seeds.size(), jobs_,
+        [&](std::size_t index) {
+          return known_answer_text(index, seeds[index], exchanger.exchange(seeds[index]));
+        },
+        [&](const std::string& record) {
+          pending += record;
+          if (!options.json) std::fputs(std::exchange(pending, "").c_str(), stdout);
+        });
+    Report report;
+    report.json = setting_json(exchanger.machine(), options.simulation());
+    report.json["rsp"] = pending;
+    return report;
+  }
+
+  [[nodiscard]] Report recompute(const SharedOptions& options) const {
+    const Stopwatch stopwatch;
+    const KnownAnswers answers = parse_known_answers(Source::read(file_));
+    MachineChoice choice = options.machine;
+    if (!choice.prime.empty() && parse_prime(choice.prime).name != answers.prime_name) {
+      throw InputError(fmt::format("{} holds answers for {}, but --prime is {}", file_,
+                                   answers.prime_name, choice.prime));
+    }
+    choice.prime = answers.prime_name;
+    Exchanger exchanger(options, choice);
+
+    const std::vector<KnownAnswer>& records = answers.records;
+    std::vector<TestResult> results;
+    exchanger.run(
+        "SIKE" + answers.prime_name,
+        count_ == 0 ? records.size() : std::min<std::size_t>(count_, records.size()), jobs_,
+        [&](std::size_t index) -> std::string {
+          try {
+            return first_difference(records[index].exchange,
+                                    exchanger.exchange(records[index].seed));
+          } catch (const CheckError& error) {
+            return error.what();
+          }
+        },
+        [&](const std::string& failure) {
+          const KnownAnswer& record = records[results.size()];
+          results.push_back(
+              {"count = " + record.count,
+               failure.empty() ? "" : fmt::format("{}:{}: {}", file_, record.line, failure)});
+        });
+
+    Report report;
+    report.json = setting_json(exchanger.machine(), options.simulation());
+    report.text =
+        fmt::format("{} on {}\n", file_, setting_text(exchanger.machine(), options.simulation()));
+    add_results(report, results);
+    report.json["wall_s"] = stopwatch.seconds();
+    if (!junit_.empty())
+      write_file(junit_, junit_text("SIKE" + answers.prime_name, results, stopwatch.seconds()));
+    return report;
+  }
+
+  std::string file_;
+  std::string junit_;
+  std::uint64_t count_ = 0;
+  std::uint64_t jobs_ = 1;
+  bool generates_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_kat() { return std::make_unique<Kat>(); }
+
+}  // namespace isovp::cli

@@ -1,0 +1,171 @@
+#include <filesystem>
+
+#include <fmt/core.h>
+
+#include "models/isa/files.hpp"
+#include "models/isa/text.hpp"
+#include "models/types/error.hpp"
+#include "platform/cli/kem_report.hpp"
+#include "platform/simulation/known_answers.hpp"
+
+namespace isovp::cli {
+namespace {
+
+using Length = unsigned (SikeParameters::*)() const;
+
+/// Hex, or a file of hex or of raw bytes.
+Bytes read_bytes(const std::string& option, const std::string& value) {
+  std::error_code ignored;
+  if (!std::filesystem::exists(value, ignored)) {
+    if (value.find_first_of("./") != std::string::npos)
+      throw InputError(fmt::format("{}: there is no file {}", option, value));
+    return parse_hex_bytes(value, option);
+  }
+  const std::string content = read_file(value);
+  // Hundreds of key bytes always hold a control character, and text never does.
+  const bool is_raw = std::ranges::any_of(
+      content, [](unsigned char c) { return std::iscntrl(c) != 0 && std::isspace(c) == 0; });
+  return is_raw ? Bytes(content.begin(), content.end())
+                : parse_hex_bytes(Source(value, content).text(), value);
+}
+
+Bytes read_key(const std::string& option, const std::string& value,
+               const SikeParameters& parameters, Length length) {
+  Bytes bytes = read_bytes(option, value);
+  if (bytes.size() == (parameters.*length)()) return bytes;
+  const auto sets = sike_parameter_sets();
+  const auto other = std::ranges::find(sets, bytes.size(), length);
+  throw InputError(
+      fmt::format("{} has the wrong length: {}, where SIKE{} needs {}{}", option,
+                  counted(bytes.size(), "byte"), parameters.name, (parameters.*length)(),
+                  other == sets.end() ? "" : "; that would suit --prime " + other->name));
+}
+
+/// What the four commands share: the set-up before their steps, and the report after.
+class KemCommand : public Command {
+ public:
+  Report run(const SharedOptions& options) final {
+    const Stopwatch stopwatch;
+    const std::string firmware = options.firmware();
+    auto [machine, image] = load_firmware(firmware, options.machine);
+    Simulation simulation(machine, std::move(image), options.simulation());
+    Kem kem(simulation);
+    Shown shown;
+    const Exchange exchange = steps(kem, shown);
+    simulation.require_injection_done();
+
+    Report report;
+    report.json = setting_json(machine, simulation.options());
+    report.json["firmware"] = firmware;
+    report.text = fmt::format("SIKE on {}, firmware {}\n\n",
+                              setting_text(machine, simulation.options()), firmware);
+    add_timing(report, machine, exchange);
+    std::vector<const RunResult*> runs;
+    for (const auto& [name, run] : exchange.steps) runs.push_back(&run);
+    add_costs(report, simulation, runs, stopwatch);
+
+    report.text += "\n";
+    for (const auto& [name, hex, is_printed] : shown) {
+      report.json[name] = hex;
+      if (is_printed) report.text += fmt::format("{} = {}\n", name, hex);
+    }
+    return report;
+  }
+
+ protected:
+  struct Item {
+    std::string name;
+    std::string hex;
+    bool is_printed = true;  ///< If not, it is in the JSON alone.
+  };
+  using Shown = std::vector<Item>;
+
+  virtual Exchange steps(Kem& kem, Shown& shown) = 0;
+
+  void declare_seed(Arguments& arguments, const std::string& otherwise) {
+    arguments.text("--seed", "HEX", seed_,
+                   fmt::format("48 bytes, as in a known-answer record [{}]", otherwise));
+  }
+
+  Seed seed(Seed (*otherwise)()) const {
+    return seed_.empty() ? otherwise() : to_seed(parse_hex_bytes(seed_, "--seed"));
+  }
+
+ private:
+  std::string seed_;
+};
+
+class WholeKem final : public KemCommand {
+  void declare(Arguments& arguments) override { declare_seed(arguments, "that of record 0"); }
+
+  Exchange steps(Kem& kem, Shown& shown) override {
+    const Seed chosen = seed([] { return known_answer_seeds(1).front(); });
+    Exchange exchange = kem.exchange(chosen);
+    shown = {{"seed", hex_text(chosen), false},
+             {"pk", hex_text(exchange.pk), false},
+             {"sk", hex_text(exchange.sk), false},
+             {"ct", hex_text(exchange.ct), false},
+             {"ss", hex_text(exchange.ss)}};
+    return exchange;
+  }
+};
+
+class Keygen final : public KemCommand {
+  void declare(Arguments& arguments) override { declare_seed(arguments, "a fresh one"); }
+
+  Exchange steps(Kem& kem, Shown& shown) override {
+    const Seed chosen = seed(fresh_seed);
+    Exchange exchange;
+    kem.keygen(draw_coins(kem.parameters(), chosen), exchange);
+    shown = {
+        {"seed", hex_text(chosen)}, {"pk", hex_text(exchange.pk)}, {"sk", hex_text(exchange.sk)}};
+    return exchange;
+  }
+};
+
+class Encaps final : public KemCommand {
+  void declare(Arguments& arguments) override {
+    arguments.text("--pk", "HEX|FILE", pk_, "The public key", Arguments::Need::required);
+    declare_seed(arguments, "a fresh one");
+  }
+
+  Exchange steps(Kem& kem, Shown& shown) override {
+    const Seed chosen = seed(fresh_seed);
+    Exchange exchange;
+    exchange.pk = read_key("--pk", pk_, kem.parameters(), &SikeParameters::public_key_bytes);
+    kem.encaps(draw_coins(kem.parameters(), chosen), exchange);
+    shown = {
+        {"seed", hex_text(chosen)}, {"ct", hex_text(exchange.ct)}, {"ss", hex_text(exchange.ss)}};
+    return exchange;
+  }
+
+  std::string pk_;
+};
+
+class Decaps final : public KemCommand {
+  void declare(Arguments& arguments) override {
+    arguments.text("--sk", "HEX|FILE", sk_, "The secret key", Arguments::Need::required);
+    arguments.text("--ct", "HEX|FILE", ct_, "The ciphertext", Arguments::Need::required);
+  }
+
+  Exchange steps(Kem& kem, Shown& shown) override {
+    Exchange exchange;
+    exchange.sk = read_key("--sk", sk_, kem.parameters(), &SikeParameters::secret_key_bytes);
+    exchange.ct = read_key("--ct", ct_, kem.parameters(), &SikeParameters::ciphertext_bytes);
+    kem.decaps(exchange);
+    shown = {{"ss", hex_text(exchange.ss)}};
+    return exchange;
+  }
+
+  std::string sk_;
+  std::string ct_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_kem() { return std::make_unique<WholeKem>(); }
+std::unique_ptr<Command> make_keygen() { return std::make_unique<Keygen>(); }
+std::unique_ptr<Command> make_encaps() { return std::make_unique<Encaps>(); }
+std::unique_ptr<Command> make_decaps() { return std::make_unique<Decaps>(); }
+
+}  // namespace isovp::cli

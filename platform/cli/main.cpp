@@ -1,0 +1,106 @@
+#include <cstdio>
+#include <cstdlib>
+#include <systemc>
+
+#include <fmt/core.h>
+
+#include "models/types/error.hpp"
+#include "platform/cli/command.hpp"
+
+namespace isovp::cli {
+namespace {
+
+enum ExitStatus : std::uint8_t {
+  done,
+  check_failed,
+  bad_input,
+  machine_fault,
+  internal_error = 70
+};
+
+struct Listing {
+  const char* name;
+  std::unique_ptr<Command> (*make)();
+  const char* summary;
+};
+
+const std::vector<Listing> listings = {
+    {"kem", make_kem, "SIKE key generation, encapsulation and decapsulation"},
+    {"keygen", make_keygen, "SIKE key generation alone"},
+    {"encaps", make_encaps, "Encapsulates a secret for a public key"},
+    {"decaps", make_decaps, "Recovers the secret of a ciphertext"},
+    {"kat", make_kat, "Recomputes or writes a NIST known-answer file"},
+    {"vectors", make_vectors, "Runs a file of `op a b expected` lines on the field units"},
+    {"run", make_run, "Runs your own microcode, assembly or image"},
+    {"asm", make_asm, "Compiles or assembles a program into an image"},
+    {"disasm", make_disasm, "Prints a program as assembly"},
+    {"designs", make_designs, "Lists the designs, or prints one"},
+    {"bench", make_bench, "Measures the simulator's speed and memory"},
+};
+
+/// Standard output is the command's alone.
+void report_to_stderr(const sc_core::sc_report& report, const sc_core::sc_actions& actions) {
+  if ((actions & sc_core::SC_DISPLAY) != 0)
+    fmt::print(stderr, "isovp: SystemC: {}\n", report.what());
+  sc_core::sc_report_handler::default_handler(report, actions & ~sc_core::SC_DISPLAY);
+}
+
+int finish(const Report& report, bool as_json, ExitStatus failure_status) {
+  Json json = {{"schema", 1}};
+  json.update(report.json);
+  if (!report.failure.empty()) json["error"] = report.failure;
+  const std::string text =
+      as_json ? json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n" : report.text;
+  std::fwrite(text.data(), 1, text.size(), stdout);
+  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+    std::perror("isovp: error: cannot write to standard output");
+    return bad_input;
+  }
+  if (report.failure.empty()) return done;
+  fmt::print(stderr, "isovp: error: {}\n", report.failure);
+  return failure_status;
+}
+
+int run(const std::vector<std::string>& words) {
+  // A command line that cannot be parsed still gets its error as JSON.
+  const bool as_json = std::ranges::count(words, "--json") != 0;
+  const auto fail = [&](const std::exception& error, ExitStatus status) {
+    return finish({.text = "", .failure = error.what()}, as_json, status);
+  };
+  try {
+    SharedOptions options;
+    std::vector<std::unique_ptr<Command>> commands;
+    std::vector<CommandSyntax> syntaxes;
+    for (const Listing& listing : listings) {
+      Command* command = commands.emplace_back(listing.make()).get();
+      syntaxes.push_back(
+          {listing.name, listing.summary, [&options, command](Arguments& own, Arguments& shared) {
+             command->declare(own);
+             options.declare(shared);
+           }});
+    }
+    const std::optional<std::size_t> chosen = parse_command_line(words, syntaxes);
+    return chosen ? finish(commands[*chosen]->run(options), as_json, check_failed) : done;
+  } catch (const InputError& error) {
+    return fail(error, bad_input);
+  } catch (const CheckError& error) {
+    return fail(error, check_failed);
+  } catch (const MachineError& error) {
+    return fail(error, machine_fault);
+  } catch (const std::exception& error) {
+    return fail(error, internal_error);
+  }
+}
+
+}  // namespace
+}  // namespace isovp::cli
+
+int sc_main(int argc, char** argv) {
+  sc_core::sc_report_handler::set_handler(isovp::cli::report_to_stderr);
+  return isovp::cli::run({argv + 1, argv + argc});
+}
+
+int main(int argc, char** argv) {
+  setenv("SC_COPYRIGHT_MESSAGE", "DISABLE", 1);
+  return sc_core::sc_elab_and_sim(argc, argv);
+}

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+#include "platform/cli/reporting.hpp"
+
+namespace isovp::cli {
+
+/// A bar on standard error, if that is a terminal. It goes away with this object.
+class Progress {
+ public:
+  Progress(std::string label, std::size_t total);
+  Progress(const Progress&) = delete;
+  Progress& operator=(const Progress&) = delete;
+  ~Progress() { hide(); }
+
+  void show(std::size_t done) const;
+  /// Clears the line for other output.
+  void hide() const;
+
+ private:
+  std::string label_;
+  std::size_t total_;
+  bool on_terminal_;
+  Stopwatch stopwatch_;
+};
+
+}  // namespace isovp::cli

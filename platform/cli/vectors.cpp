@@ -1,0 +1,46 @@
+#include "platform/simulation/vectors.hpp"
+
+#include <fmt/core.h>
+
+#include "platform/cli/reporting.hpp"
+#include "platform/cli/test_results.hpp"
+
+namespace isovp::cli {
+namespace {
+
+class Vectors final : public Command {
+  void declare(Arguments& arguments) override {
+    arguments.text("file", "FILE", file_,
+                   "Lines of `op a b expected`; its heading may name the prime",
+                   Arguments::Need::required);
+  }
+
+  Report run(const SharedOptions& options) override {
+    const Source source = Source::read(file_);
+    MachineChoice choice = options.machine;
+    if (choice.prime.empty()) choice.prime = prime_named_in(source);
+    const Machine machine = load_machine(choice);
+    const std::vector<Vector> vectors = parse_vectors(source, machine);
+
+    Simulation simulation(machine, vector_program(machine), options.simulation());
+    std::vector<TestResult> results;
+    results.reserve(vectors.size());
+    for (const Vector& vector : vectors)
+      results.push_back({fmt::format("{}:{}", file_, vector.line), run_vector(simulation, vector)});
+    simulation.require_injection_done();
+
+    Report report;
+    report.json = setting_json(machine, simulation.options());
+    report.text = fmt::format("{} on {}\n", file_, setting_text(machine, simulation.options()));
+    add_results(report, results);
+    return report;
+  }
+
+  std::string file_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_vectors() { return std::make_unique<Vectors>(); }
+
+}  // namespace isovp::cli

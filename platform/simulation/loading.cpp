@@ -1,0 +1,116 @@
+#include "platform/simulation/loading.hpp"
+
+#include <filesystem>
+
+#include <fmt/core.h>
+
+#include "firmware/toolchain/assembly.hpp"
+#include "firmware/toolchain/compiler.hpp"
+#include "models/isa/design_file.hpp"
+#include "models/isa/elaborate.hpp"
+#include "models/isa/text.hpp"
+#include "models/reference/sike_parameters.hpp"
+#include "models/types/embedded_file.hpp"
+#include "models/types/error.hpp"
+
+namespace isovp {
+
+std::span<const EmbeddedFile> built_in_designs();
+
+namespace {
+
+namespace fs = std::filesystem;
+
+const std::vector<std::string> firmware_names = {"paper"};
+
+/// A bare word that is no file is taken for a mistyped name.
+Source read_named(const std::string& name, std::string_view what,
+                  const std::vector<std::string>& known) {
+  std::error_code ignored;
+  if (name.find_first_of("./") == std::string::npos && !fs::exists(name, ignored)) {
+    throw InputError(fmt::format("unknown {} '{}'{}", what, name, suggestion(name, known)));
+  }
+  return Source::read(name);
+}
+
+Design overridden(Design design, const MachineChoice& choice) {
+  for (const std::string& assignment : choice.overrides) override_design(design, assignment);
+  return design;
+}
+
+std::vector<mpz_class> parts_of(const Basis& basis) {
+  std::vector<mpz_class> parts;
+  for (const auto& [re, im] : basis) parts.insert(parts.end(), {re, im});
+  return parts;
+}
+
+Parameters parameters_for(const Machine& machine) {
+  const auto sets = sike_parameter_sets();
+  const auto sike = std::ranges::find(sets, machine.prime_name, &SikeParameters::name);
+  if (sike == sets.end()) return {};
+  return {{"E2", sike->e2},
+          {"E3", sike->e3},
+          {"KEY2_BITS", sike->key2_bits},
+          {"KEY3_BITS", sike->key3_bits},
+          {"MESSAGE_BYTES", sike->message_bytes},
+          {"SECRET_BYTES", sike->shared_secret_bytes},
+          {"BASIS2_PARTS", parts_of(sike->basis2)},
+          {"BASIS3_PARTS", parts_of(sike->basis3)}};
+}
+
+StoredImage open_image(const Source& source, const MachineChoice& choice) {
+  StoredImage stored = parse_image(source);
+  const Design design =
+      choice.design.empty() ? overridden(stored.machine.design, choice) : load_design(choice);
+  Machine machine = elaborate(
+      design, parse_prime(choice.prime.empty() ? stored.machine.prime_name : choice.prime));
+  check_image_fits(stored, machine);
+  return {std::move(machine), std::move(stored.image)};
+}
+
+StoredImage load_source(const Source& source, const MachineChoice& choice,
+                        const std::vector<std::string>& entries) {
+  const std::string extension = lower_case(fs::path(source.name()).extension().string());
+  if (extension == ".img" || looks_like_image(source)) return open_image(source, choice);
+  Machine machine = load_machine(choice);
+  Image image = extension == ".s" || extension == ".asm"
+                    ? assemble(source, machine)
+                    : compile(source, machine, {entries, parameters_for(machine)});
+  return {std::move(machine), std::move(image)};
+}
+
+}  // namespace
+
+std::vector<std::string> design_names() {
+  std::vector<std::string> names;
+  for (const EmbeddedFile& file : built_in_designs()) names.push_back(fs::path(file.name).stem());
+  return names;
+}
+
+Design load_design(const MachineChoice& choice) {
+  const std::string name = choice.design.empty() ? design_names().front() : choice.design;
+  for (const EmbeddedFile& file : built_in_designs()) {
+    if (file.name == name + ".toml")
+      return overridden(parse_design({std::string(file.name), file.text}), choice);
+  }
+  return overridden(parse_design(read_named(name, "design", design_names())), choice);
+}
+
+Machine load_machine(const MachineChoice& choice) {
+  const Design design = load_design(choice);
+  return elaborate(design, parse_prime(choice.prime.empty() ? design.prime : choice.prime));
+}
+
+StoredImage load_program(const std::string& path, const MachineChoice& choice,
+                         const std::vector<std::string>& entries) {
+  return load_source(Source::read(path), choice, entries);
+}
+
+StoredImage load_firmware(const std::string& firmware, const MachineChoice& choice) {
+  const bool is_built_in = std::ranges::count(firmware_names, firmware) != 0;
+  return load_source(
+      is_built_in ? *library_source(firmware) : read_named(firmware, "firmware", firmware_names),
+      choice, {});
+}
+
+}  // namespace isovp

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "models/isa/image_file.hpp"
+
+namespace isovp {
+
+/// What the user said of the machine. Empty means the default.
+struct MachineChoice {
+  std::string design;  ///< A built-in name or a file.
+  std::string prime;
+  std::vector<std::string> overrides;
+};
+
+std::vector<std::string> design_names();
+Design load_design(const MachineChoice& choice);
+Machine load_machine(const MachineChoice& choice);
+
+/// Compiles a .uc file, assembles a .s or .asm file, or opens an image. An image brings its own
+/// design and prime, unless `choice` names others. `entries` is as in CompileOptions.
+StoredImage load_program(const std::string& path, const MachineChoice& choice,
+                         const std::vector<std::string>& entries = {});
+
+/// The same for a built-in firmware's name, too.
+StoredImage load_firmware(const std::string& firmware, const MachineChoice& choice);
+
+}  // namespace isovp

@@ -1,0 +1,123 @@
+#include "platform/simulation/vectors.hpp"
+
+#include <sstream>
+
+#include <fmt/core.h>
+
+#include "firmware/toolchain/compiler.hpp"
+#include "models/isa/text.hpp"
+#include "models/reference/integers.hpp"
+#include "models/reference/sike_parameters.hpp"
+#include "models/types/error.hpp"
+
+namespace isovp {
+namespace {
+
+constexpr std::string_view program_text = R"(
+entry add(a: fp, b: fp) -> (r: fp, plain: bytes[FP_BYTES]) { r, plain = a + b, to_bytes(a + b) }
+entry sub(a: fp, b: fp) -> (r: fp, plain: bytes[FP_BYTES]) { r, plain = a - b, to_bytes(a - b) }
+entry mul(a: fp, b: fp) -> (r: fp, plain: bytes[FP_BYTES]) { r, plain = a * b, to_bytes(a * b) }
+)";
+
+mpz_class hex_number(std::string_view text) {
+  const std::optional<mpz_class> number = parse_hex_integer(text);
+  if (!number) throw InputError(fmt::format("'{}' is not a hex number", text));
+  return *number;
+}
+
+Value parse_operand(const std::string& text, const Machine& machine) {
+  const Representation& shape = machine.representation;
+  const std::vector<std::string_view> digits = split(text, ',');
+  if (digits.size() == 1) return to_digits(shape, hex_number(text));
+  if (digits.size() != shape.digits) {
+    throw InputError(fmt::format("an operand has {} digits, where {} has {}; is --prime right?",
+                                 digits.size(), machine.prime_name, shape.digits));
+  }
+  Value value;
+  for (unsigned i = 0; i < shape.digits; ++i) {
+    const mpz_class digit = hex_number(digits[i]);
+    if (digit > to_integer(shape.radix)) {
+      throw InputError(
+          fmt::format("digit {} of an operand is above the radix of {}", i, machine.prime_name));
+    }
+    shape.set_digit(value, i, to_digit(digit));
+  }
+  const std::string breach = invariant_breach(shape, value);
+  if (!breach.empty()) throw InputError("an operand is no field element: " + breach);
+  return value;
+}
+
+/// The words of a line. Spaces beside a comma do not part them.
+std::vector<std::string> words_of(std::string_view line) {
+  std::istringstream stream{std::string(line.substr(0, line.find('#')))};
+  std::vector<std::string> words;
+  for (std::string word; stream >> word;) {
+    if (words.empty() || !(words.back().ends_with(',') || word.starts_with(',')))
+      words.emplace_back();
+    words.back() += word;
+  }
+  return words;
+}
+
+Vector parse_vector(unsigned line, const std::vector<std::string>& words, const Machine& machine) {
+  static const std::vector<std::string> ops = {"add", "sub", "mul"};
+  const std::string op = lower_case(words[0]);
+  if (std::ranges::count(ops, op) == 0)
+    throw InputError(fmt::format("unknown operation '{}'{}", words[0], suggestion(op, ops)));
+  if (words.size() != 4)
+    throw InputError(
+        fmt::format("expected `op a b expected`, found {}", counted(words.size(), "word")));
+  return {line, op, parse_operand(words[1], machine), parse_operand(words[2], machine),
+          hex_number(words[3])};
+}
+
+}  // namespace
+
+std::string prime_named_in(const Source& source) {
+  std::string heading;
+  for (unsigned line = 1; line <= source.line_count() && words_of(source.line(line)).empty();
+       ++line) {
+    heading += lower_case(source.line(line));
+  }
+  std::vector<std::string> named;
+  for (const SikeParameters& set : sike_parameter_sets()) {
+    if (heading.find(set.name) != std::string::npos) named.push_back(set.name);
+  }
+  return named.size() == 1 ? named.front() : "";
+}
+
+std::vector<Vector> parse_vectors(const Source& source, const Machine& machine) {
+  std::vector<Vector> vectors;
+  for (unsigned line = 1; line <= source.line_count(); ++line) {
+    const std::vector<std::string> words = words_of(source.line(line));
+    try {
+      if (!words.empty()) vectors.push_back(parse_vector(line, words, machine));
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("{}:{}: {}", source.name(), line, error.what()));
+    }
+  }
+  if (vectors.empty()) throw InputError(source.name() + " holds no vectors");
+  return vectors;
+}
+
+Image vector_program(const Machine& machine) {
+  return compile({"<vectors>", program_text}, machine);
+}
+
+std::string run_vector(Simulation& simulation, const Vector& vector) try {
+  const PortData outputs = simulation
+                               .run(simulation.image().entry(vector.op),
+                                    {{"a", {{vector.a}, {}}}, {"b", {{vector.b}, {}}}})
+                               .outputs;
+  const std::string breach =
+      invariant_breach(simulation.machine().representation, outputs.at("r").words.front());
+  if (!breach.empty()) return "the result is no field element: " + breach;
+  const mpz_class actual = from_little_endian(outputs.at("plain").bytes);
+  if (actual == vector.expected) return "";
+  return fmt::format("{} gave {}, and the file expects {}", vector.op, hex_text(actual),
+                     hex_text(vector.expected));
+} catch (const CheckError& error) {
+  return error.what();
+}
+
+}  // namespace isovp

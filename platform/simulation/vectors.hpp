@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "platform/simulation/simulation.hpp"
+
+namespace isovp {
+
+/// One `op a b expected` line.
+struct Vector {
+  unsigned line = 0;
+  std::string op;
+  Value a;
+  Value b;
+  mpz_class expected;
+};
+
+/// The SIKE prime that the comments at the top of the file name; empty unless there is just one.
+std::string prime_named_in(const Source& source);
+
+/// Throws InputError.
+std::vector<Vector> parse_vectors(const Source& source, const Machine& machine);
+
+/// A program that does each operation and converts its result.
+Image vector_program(const Machine& machine);
+
+/// Runs one on a simulation of vector_program(). Returns what is wrong, or nothing.
+std::string run_vector(Simulation& simulation, const Vector& vector);
+
+}  // namespace isovp

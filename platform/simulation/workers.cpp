@@ -1,0 +1,107 @@
+#include "platform/simulation/workers.hpp"
+
+#include <array>
+#include <csignal>
+#include <cstdio>
+#include <list>
+#include <system_error>
+
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "models/types/error.hpp"
+
+namespace isovp {
+namespace {
+
+using Task = std::function<std::string(std::size_t)>;
+
+enum class Reply : std::uint8_t { answer, input_error, check_error, machine_error, other_error };
+
+struct Header {
+  std::size_t length;
+  Reply reply;
+};
+
+std::pair<Reply, std::string> attempt(const Task& task, std::size_t index) try {
+  return {Reply::answer, task(index)};
+} catch (const InputError& error) {
+  return {Reply::input_error, error.what()};
+} catch (const CheckError& error) {
+  return {Reply::check_error, error.what()};
+} catch (const MachineError& error) {
+  return {Reply::machine_error, error.what()};
+} catch (const std::exception& error) {
+  return {Reply::other_error, error.what()};
+}
+
+/// A child process that answers every `stride`th task.
+class Worker {
+ public:
+  Worker(const Task& task, std::size_t first, std::size_t stride, std::size_t count) {
+    std::array<int, 2> ends{};
+    if (pipe(ends.data()) != 0) throw std::system_error(errno, std::generic_category(), "pipe");
+    process_ = fork();
+    if (process_ < 0) throw std::system_error(errno, std::generic_category(), "fork");
+    const bool is_child = process_ == 0;
+    close(ends[is_child ? 0 : 1]);
+    pipe_ = is_child ? fdopen(ends[1], "w") : fdopen(ends[0], "r");
+    if (!is_child) return;
+    for (std::size_t index = first; index < count; index += stride) {
+      const auto [reply, text] = attempt(task, index);
+      const Header header{text.size(), reply};
+      std::fwrite(&header, sizeof header, 1, pipe_);
+      std::fwrite(text.data(), 1, text.size(), pipe_);
+      if (std::fflush(pipe_) != 0 || reply != Reply::answer) break;
+    }
+    _exit(0);
+  }
+  Worker(const Worker&) = delete;
+  Worker& operator=(const Worker&) = delete;
+
+  ~Worker() {
+    std::fclose(pipe_);
+    kill(process_, SIGKILL);
+    waitpid(process_, nullptr, 0);
+  }
+
+  std::string next_answer() {
+    Header header{};
+    const bool has_header = std::fread(&header, sizeof header, 1, pipe_) == 1;
+    std::string text(has_header ? header.length : 0, '\0');
+    if (!has_header || std::fread(text.data(), 1, text.size(), pipe_) != text.size()) {
+      throw std::runtime_error("a worker process died");
+    }
+    switch (header.reply) {
+      case Reply::answer: return text;
+      case Reply::input_error: throw InputError(text);
+      case Reply::check_error: throw CheckError(text);
+      case Reply::machine_error: throw MachineError(text);
+      case Reply::other_error: break;
+    }
+    throw std::runtime_error(text);
+  }
+
+ private:
+  pid_t process_;
+  std::FILE* pipe_;
+};
+
+}  // namespace
+
+void run_tasks(std::size_t count, unsigned jobs, const Task& task,
+               const std::function<void(std::size_t, const std::string&)>& take) {
+  const std::size_t processes = std::min<std::size_t>(jobs, count);
+  if (processes <= 1) {
+    for (std::size_t index = 0; index < count; ++index) take(index, task(index));
+    return;
+  }
+  std::list<Worker> workers;
+  while (workers.size() < processes) workers.emplace_back(task, workers.size(), processes, count);
+  for (std::size_t index = 0; index < count; ++index) {
+    take(index, workers.front().next_answer());
+    workers.splice(workers.end(), workers, workers.begin());
+  }
+}
+
+}  // namespace isovp

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <string>
+
+namespace isovp {
+
+/// Works out task 0, 1, ... count - 1 in `jobs` processes, and hands the answers to `take` in that
+/// order. An InputError, CheckError or MachineError of a task comes out here, in its turn.
+///
+/// Each process has its own copy of what `task` refers to, so a task can make a Simulation at its
+/// first call and keep it. With one job, all runs in this process.
+void run_tasks(std::size_t count, unsigned jobs,
+               const std::function<std::string(std::size_t)>& task,
+               const std::function<void(std::size_t, const std::string&)>& take);
+
+}  // namespace isovp

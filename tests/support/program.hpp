@@ -1,0 +1,51 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <nlohmann/json.hpp>
+
+namespace isovp::test {
+
+struct Finished {
+  int status = 0;  ///< 128 + the signal, if one ended it.
+  std::string out;
+  std::string err;
+
+  [[nodiscard]] nlohmann::json json() const { return nlohmann::json::parse(out); }
+};
+
+/// Runs a program from PATH, with `input` on its standard input.
+Finished run_program(std::vector<std::string> words, std::string_view input = "");
+
+/// Runs the isovp of this build.
+Finished isovp(std::vector<std::string> arguments, std::string_view input = "");
+
+/// Runs it with --json, and requires that it succeeds.
+nlohmann::json isovp_json(std::vector<std::string> arguments);
+
+/// A temporary folder, with a space in its name, that goes away with this object.
+class Scratch {
+ public:
+  Scratch();
+  Scratch(const Scratch&) = delete;
+  Scratch& operator=(const Scratch&) = delete;
+  ~Scratch();
+
+  [[nodiscard]] std::string path(const std::string& name = "") const {
+    return folder_ + "/" + name;
+  }
+  /// Returns the file's path.
+  std::string write(const std::string& name, std::string_view content) const;
+
+ private:
+  std::string folder_;
+};
+
+/// The path of a file of the source tree.
+inline std::string source_path(const std::string& relative) {
+  return ISOVP_SOURCE_DIR "/" + relative;
+}
+
+}  // namespace isovp::test
