@@ -16,6 +16,23 @@ Cycle ControlUnit::cycles_before_now() const {
   return cycles_ > 0 && counted_at_ == sc_core::sc_time_stamp() ? cycles_ - 1 : cycles_;
 }
 
+void ControlUnit::describe_cycle(TraceSample& sample) const {
+  const Word& word = instruction.read().word;
+  sample.first = phase_ == 0;
+  sample.flag = bytes_.flag();
+  constexpr std::array writers = {Opcode::store, Opcode::squeeze, Opcode::copy,
+                                  Opcode::exclusive_or, Opcode::pick};
+  if (phase_ % 2 == 0 || std::ranges::count(writers, word.opcode) == 0) return;
+
+  ByteUnit ahead = bytes_;
+  ahead.tick(word, phase_, operand_a.read());
+  const unsigned address =
+      word.opcode == Opcode::squeeze ? word.operand + phase_ / 2 : bytes_.cursor();
+  sample.byte_write = true;
+  sample.byte_address = address % static_cast<unsigned>(ahead.buffer().size());
+  sample.byte_data = ahead.buffer()[sample.byte_address];
+}
+
 void ControlUnit::on_clock() {
   if (!reset_n.read()) {
     request_ = start.read();

@@ -44,6 +44,24 @@ CycleAccelerator::CycleAccelerator(const sc_core::sc_module_name& name, Machine 
   dont_initialize();
 }
 
+TraceSample CycleAccelerator::sample() const {
+  TraceSample sample{.busy = busy(),
+                     .done = done(),
+                     .irq = irq.read(),
+                     .fault = fault(),
+                     .running = fetch_.read().cycle != 0};
+  if (!sample.running) return sample;
+  sample.pc = fetch_.read().pc;
+  sample.word = rom_word(sample.pc);
+  control_.describe_cycle(sample);
+  if (const Word& word = instruction_.read().word; word.writes()) {
+    sample.ram_write = true;
+    sample.ram_address = word.write;
+    sample.ram_data = result_.read();
+  }
+  return sample;
+}
+
 void CycleAccelerator::spend_cycles(unsigned cycles, sc_core::sc_time& delay) {
   if (delay != sc_core::SC_ZERO_TIME) sc_core::wait(std::exchange(delay, sc_core::SC_ZERO_TIME));
   for (unsigned cycle = 0; cycle < cycles; ++cycle) {

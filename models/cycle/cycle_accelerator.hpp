@@ -18,6 +18,11 @@ class CycleAccelerator final : public RegisterTarget {
 
   void inject_error(std::uint64_t nth) override { falu_.inject_error(nth); }
 
+  // The present cycle. These are settled while the clock is low.
+  [[nodiscard]] TraceSample sample() const;
+  [[nodiscard]] const Value& operand_a() const { return operand_a_.read(); }
+  [[nodiscard]] const Value& operand_b() const { return operand_b_.read(); }
+
  private:
   SC_HAS_PROCESS(CycleAccelerator);
 

@@ -20,6 +20,7 @@ class ByteUnit {
   void tick(const Word& word, unsigned phase, const Value& ram_word);
 
   [[nodiscard]] bool flag() const { return flag_; }
+  [[nodiscard]] unsigned cursor() const { return cursor_; }
   std::span<std::uint8_t> buffer() { return buffer_; }
 
  private:

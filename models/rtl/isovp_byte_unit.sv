@@ -104,17 +104,24 @@ module isovp_byte_unit (
     .byte_o   (squeezed)
   );
 
-  function automatic logic [7:0] byte_of(input logic [8*ValueBytes-1:0] value,
-                                         input logic [BufferBits:0] at);
-    byte_of = 32'(at) < ValueBytes ? value[8*32'(at) +: 8] : 8'h00;
-  endfunction
+  // Choosing one byte of a RAM word takes a cycle of its own. A `store` has that cycle to spare for
+  // all bytes but the first, which needs no choosing.
+  logic [8*ValueBytes-1:0] ram_bytes;
+  logic [7:0]              first_byte, chosen_q;
+
+  assign ram_bytes  = (8 * ValueBytes)'(ram_word_i);
+  assign first_byte = ram_bytes[7:0];
+
+  always_ff @(posedge clk_i) begin
+    chosen_q <= 32'(index) < ValueBytes ? ram_bytes[8*32'(index) +: 8] : 8'h00;
+  end
 
   // A `pick` writes in either case, so that the flag shows in no enable.
   assign write_o = acts && (is_squeeze || (uses_cursor && opcode_i != isovp_pkg::OpCompare));
 
   always_comb begin
     case (opcode_i)
-      isovp_pkg::OpStore:   write_data_o = byte_of((8 * ValueBytes)'(ram_word_i), index);
+      isovp_pkg::OpStore:   write_data_o = index == '0 ? first_byte : chosen_q;
       isovp_pkg::OpSqueeze: write_data_o = squeezed;
       isovp_pkg::OpCopy:    write_data_o = source;
       isovp_pkg::OpXor:     write_data_o = target ^ source;

@@ -78,26 +78,10 @@ unsigned RegisterTarget::transport_dbg(tlm::tlm_generic_payload& txn) {
 
 std::optional<RegisterTarget::Access> RegisterTarget::locate(
     const tlm::tlm_generic_payload& txn) const {
-  const Design& design = machine().design;
-  const std::uint64_t address = txn.get_address();
   const std::span data{txn.get_data_ptr(), txn.get_data_length()};
-  const auto within = [&](std::uint64_t base, std::uint64_t size) {
-    return address >= base && address - base < size && data.size() <= size - (address - base);
-  };
-  const auto in = [&](Region region, std::uint64_t base) {
-    return Access{region, static_cast<unsigned>(address - base), data, txn.is_write()};
-  };
-  if (within(0, reg::registers_end)) return in(Region::registers, 0);
-  if (within(reg::buffer_base, design.buffer_bytes)) return in(Region::buffer, reg::buffer_base);
-  if (within(reg::rom_base, design.rom_words * reg::rom_stride))
-    return in(Region::rom, reg::rom_base);
-  const std::uint64_t word = (address - reg::ram_base) / reg::ram_stride;
-  if (word != idle_address && word < design.ram_words &&
-      within(reg::ram_base + word * reg::ram_stride,
-             machine().representation.limbs() * sizeof(Limb))) {
-    return in(Region::ram, reg::ram_base);
-  }
-  return std::nullopt;
+  const std::optional<Location> place = isovp::locate(machine(), txn.get_address(), data.size());
+  if (!place) return std::nullopt;
+  return Access{place->region, place->offset, data, txn.is_write()};
 }
 
 tlm::tlm_response_status RegisterTarget::serve(const tlm::tlm_generic_payload& txn,
@@ -180,10 +164,7 @@ void RegisterTarget::access_ram(const Access& access) {
   Value value = ram_word(address);
   transfer(access.data, access.is_write, value.limbs.data(), access.offset % reg::ram_stride);
   if (!access.is_write) return;
-  const Representation& shape = machine().representation;
-  const Digit mask = ~Digit{0} >> (2 * limb_bits - shape.digit_bits);
-  for (unsigned i = 0; i < shape.digits; ++i)
-    shape.set_digit(value, i, shape.digit(value, i) & mask);
+  drop_padding(machine().representation, value);
   set_ram_word(address, value);
   observers().on_host_write(address, value);
 }

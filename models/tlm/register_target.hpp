@@ -6,6 +6,7 @@
 #include "models/isa/encoding.hpp"
 #include "models/isa/sequencer.hpp"
 #include "models/tlm/accelerator.hpp"
+#include "models/tlm/address_map.hpp"
 
 namespace isovp {
 
@@ -26,13 +27,14 @@ class RegisterTarget : public Accelerator {
   virtual std::span<std::uint8_t> buffer() = 0;
 
   [[nodiscard]] bool busy() const { return registers_.busy; }
+  [[nodiscard]] bool done() const { return registers_.done; }
+  [[nodiscard]] Fault fault() const { return registers_.outcome.fault; }
+  [[nodiscard]] RawWord rom_word(RomAddress address) const { return rom_[address]; }
   /// The core calls this when its run ends.
   void finish(const Outcome& outcome);
 
  private:
   SC_HAS_PROCESS(RegisterTarget);
-
-  enum class Region : std::uint8_t { registers, buffer, ram, rom };
 
   /// The bytes of a transaction, and where in a region they go.
   struct Access {

@@ -1,8 +1,8 @@
 add_executable(isovp
   arguments.cpp asm.cpp bench.cpp designs.cpp kat.cpp kem.cpp kem_report.cpp main.cpp
-  port_values.cpp progress.cpp reporting.cpp run.cpp shared_options.cpp test_results.cpp
+  port_values.cpp progress.cpp regress.cpp reporting.cpp run.cpp shared_options.cpp test_results.cpp
   vectors.cpp)
-target_link_libraries(isovp PRIVATE isovp::simulation isovp::toolchain CLI11::CLI11
+target_link_libraries(isovp PRIVATE isovp::regress isovp::simulation isovp::toolchain CLI11::CLI11
                                     nlohmann_json::nlohmann_json)
 set_target_properties(isovp PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set_source_files_properties(arguments.cpp PROPERTIES COMPILE_DEFINITIONS

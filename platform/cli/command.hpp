@@ -40,6 +40,7 @@ std::unique_ptr<Command> make_vectors();
 std::unique_ptr<Command> make_run();
 std::unique_ptr<Command> make_asm();
 std::unique_ptr<Command> make_disasm();
+std::unique_ptr<Command> make_regress();
 std::unique_ptr<Command> make_designs();
 std::unique_ptr<Command> make_bench();
 

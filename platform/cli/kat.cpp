@@ -5,6 +5,7 @@
 
 #include "models/isa/files.hpp"
 #include "models/isa/prime.hpp"
+#include "models/isa/text.hpp"
 #include "models/types/error.hpp"
 #include "platform/cli/progress.hpp"
 #include "platform/cli/test_results.hpp"
@@ -20,10 +21,18 @@ constexpr std::uint64_t official_records = 100;
 class Exchanger {
  public:
   Exchanger(const SharedOptions& options, const MachineChoice& choice)
-      : program_(load_firmware(options.firmware(), choice)), options_(options.simulation()) {}
+      : shared_(options),
+        program_(load_firmware(options.firmware(), choice)),
+        options_(options.simulation()) {}
 
   Exchange exchange(const Seed& seed) {
     if (!simulation_) simulation_.emplace(program_.machine, program_.image, options_);
+    if (!counts_through_records()) {
+      const std::string hex = hex_text(seed);
+      simulation_->set_evidence(
+          {fmt::format("isovp-mismatch-{:.8}.vcd", hex),
+           shared_.command_for({"kem", "--prime", machine().prime_name, "--seed", hex})});
+    }
     return Kem(*simulation_).exchange(seed);
   }
 
@@ -31,19 +40,26 @@ class Exchanger {
            const std::function<std::string(std::size_t)>& task,
            const std::function<void(const std::string&)>& take) {
     const Progress progress(label, count);
-    // --inject counts the operations of all records, in order.
-    run_tasks(count, options_.inject != 0 ? 1 : static_cast<unsigned>(jobs), task,
+    run_tasks(count, counts_through_records() ? 1 : static_cast<unsigned>(jobs), task,
               [&](std::size_t index, const std::string& answer) {
                 progress.hide();
                 take(answer);
                 progress.show(index + 1);
               });
-    if (simulation_) simulation_->require_injection_done();
+    if (!simulation_) return;
+    simulation_->require_injection_done();
+    simulation_->close_traces();
   }
 
   [[nodiscard]] const Machine& machine() const { return program_.machine; }
 
  private:
+  /// --inject and traces count through all records in order, and so need them in one process.
+  [[nodiscard]] bool counts_through_records() const {
+    return options_.inject != 0 || !options_.trace.files.empty();
+  }
+
+  const SharedOptions& shared_;
   StoredImage program_;
   SimulationOptions options_;
   std::optional<Simulation> simulation_;

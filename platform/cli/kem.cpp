@@ -48,11 +48,17 @@ class KemCommand : public Command {
     const Stopwatch stopwatch;
     const std::string firmware = options.firmware();
     auto [machine, image] = load_firmware(firmware, options.machine);
-    Simulation simulation(machine, std::move(image), options.simulation());
+    SimulationOptions settings = options.simulation();
+    if (seed_.empty() && draws_seed()) {
+      seed_ = hex_text(fresh_seed());
+      settings.evidence.command += " --seed " + seed_;
+    }
+    Simulation simulation(machine, std::move(image), settings);
     Kem kem(simulation);
     Shown shown;
     const Exchange exchange = steps(kem, shown);
     simulation.require_injection_done();
+    simulation.close_traces();
 
     Report report;
     report.json = setting_json(machine, simulation.options());
@@ -81,14 +87,17 @@ class KemCommand : public Command {
   using Shown = std::vector<Item>;
 
   virtual Exchange steps(Kem& kem, Shown& shown) = 0;
+  /// Whether a missing --seed means a fresh one.
+  [[nodiscard]] virtual bool draws_seed() const { return false; }
 
   void declare_seed(Arguments& arguments, const std::string& otherwise) {
     arguments.text("--seed", "HEX", seed_,
                    fmt::format("48 bytes, as in a known-answer record [{}]", otherwise));
   }
 
-  Seed seed(Seed (*otherwise)()) const {
-    return seed_.empty() ? otherwise() : to_seed(parse_hex_bytes(seed_, "--seed"));
+  [[nodiscard]] Seed seed() const {
+    return seed_.empty() ? known_answer_seeds(1).front()
+                         : to_seed(parse_hex_bytes(seed_, "--seed"));
   }
 
  private:
@@ -99,7 +108,7 @@ class WholeKem final : public KemCommand {
   void declare(Arguments& arguments) override { declare_seed(arguments, "that of record 0"); }
 
   Exchange steps(Kem& kem, Shown& shown) override {
-    const Seed chosen = seed([] { return known_answer_seeds(1).front(); });
+    const Seed chosen = seed();
     Exchange exchange = kem.exchange(chosen);
     shown = {{"seed", hex_text(chosen), false},
              {"pk", hex_text(exchange.pk), false},
@@ -113,8 +122,10 @@ class WholeKem final : public KemCommand {
 class Keygen final : public KemCommand {
   void declare(Arguments& arguments) override { declare_seed(arguments, "a fresh one"); }
 
+  [[nodiscard]] bool draws_seed() const override { return true; }
+
   Exchange steps(Kem& kem, Shown& shown) override {
-    const Seed chosen = seed(fresh_seed);
+    const Seed chosen = seed();
     Exchange exchange;
     kem.keygen(draw_coins(kem.parameters(), chosen), exchange);
     shown = {
@@ -129,8 +140,10 @@ class Encaps final : public KemCommand {
     declare_seed(arguments, "a fresh one");
   }
 
+  [[nodiscard]] bool draws_seed() const override { return true; }
+
   Exchange steps(Kem& kem, Shown& shown) override {
-    const Seed chosen = seed(fresh_seed);
+    const Seed chosen = seed();
     Exchange exchange;
     exchange.pk = read_key("--pk", pk_, kem.parameters(), &SikeParameters::public_key_bytes);
     kem.encaps(draw_coins(kem.parameters(), chosen), exchange);

@@ -34,6 +34,7 @@ const std::vector<Listing> listings = {
     {"run", make_run, "Runs your own microcode, assembly or image"},
     {"asm", make_asm, "Compiles or assembles a program into an image"},
     {"disasm", make_disasm, "Prints a program as assembly"},
+    {"regress", make_regress, "Runs random programs on the RTL and the cycle model in lockstep"},
     {"designs", make_designs, "Lists the designs, or prints one"},
     {"bench", make_bench, "Measures the simulator's speed and memory"},
 };
@@ -68,7 +69,7 @@ int run(const std::vector<std::string>& words) {
     return finish({.text = "", .failure = error.what()}, as_json, status);
   };
   try {
-    SharedOptions options;
+    SharedOptions options(words);
     std::vector<std::unique_ptr<Command>> commands;
     std::vector<CommandSyntax> syntaxes;
     for (const Listing& listing : listings) {

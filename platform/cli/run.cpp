@@ -23,6 +23,7 @@ class Run final : public Command {
     Simulation simulation(machine, image, options.simulation());
     const RunResult result = simulation.run(entry, inputs);
     simulation.require_injection_done();
+    simulation.close_traces();
 
     Report report;
     report.json = setting_json(machine, simulation.options());

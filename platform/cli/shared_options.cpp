@@ -6,6 +6,33 @@
 #include "models/types/error.hpp"
 
 namespace isovp::cli {
+namespace {
+
+std::string shell_word(const std::string& word) {
+  const bool is_plain = std::ranges::all_of(word, [](unsigned char c) {
+    return std::isalnum(c) != 0 ||
+           std::string_view("-_=.,/:+").find(static_cast<char>(c)) != std::string_view::npos;
+  });
+  if (is_plain) return word;
+  std::string text = "'";
+  for (const char c : word) text += c == '\'' ? R"('\'')" : std::string(1, c);
+  return text + "'";
+}
+
+std::string shell_command(const std::vector<std::string>& words) {
+  std::string text = "isovp";
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    const std::string name = words[i].substr(0, words[i].find('='));
+    if (name != "--trace" && name != "--trace-window") {
+      text += " " + shell_word(words[i]);
+    } else if (name == words[i]) {
+      ++i;
+    }
+  }
+  return text;
+}
+
+}  // namespace
 
 void SharedOptions::declare(Arguments& arguments) {
   arguments.text("--design", "NAME|FILE", machine.design,
@@ -15,16 +42,23 @@ void SharedOptions::declare(Arguments& arguments) {
   arguments.text("--firmware", "NAME|FILE", firmware_,
                  "paper, or a SIKE of your own [the design's]");
   arguments.text("--level", "LEVEL", level_,
-                 fmt::format("{} [{}]", fmt::join(level_names, ", "), level_));
+                 fmt::format("{} [{}]", fmt::join(level_names, ", "), name_of(Level::cycle)));
+  arguments.text("--rtl", "DIR", simulation_.rtl.directory, "Your own copy of models/rtl");
+  arguments.text("--power-up", "zeros|ones|SEED", power_up_,
+                 "What the RTL's registers and memories first hold [1]");
   arguments.flag("--no-check", no_check_, "Does not check the operations against GMP");
   arguments.number("--inject", simulation_.inject,
                    "Flips a bit in the result of the Nth field operation");
   arguments.number("--max-cycles", simulation_.max_cycles, "Ends a run that takes longer");
+  arguments.texts("--trace", "FILE", traces_, "Writes a .vcd or .fst waveform; repeatable");
+  arguments.text("--trace-window", "FROM:TO", trace_window_,
+                 "Traces only these cycles, counted through all runs");
   arguments.flag("--json", json, "Prints one JSON object");
 }
 
-SimulationOptions SharedOptions::simulation() const {
-  const auto* level = std::ranges::find(level_names, lower_case(level_));
+SimulationOptions SharedOptions::simulation(Level otherwise) const {
+  const auto* level = std::ranges::find(
+      level_names, level_.empty() ? std::string(name_of(otherwise)) : lower_case(level_));
   if (level == level_names.end()) {
     throw InputError(fmt::format("there is no level '{}'{}", level_,
                                  suggestion(level_, {level_names.begin(), level_names.end()})));
@@ -32,7 +66,33 @@ SimulationOptions SharedOptions::simulation() const {
   SimulationOptions options = simulation_;
   options.level = static_cast<Level>(level - level_names.begin());
   options.check = !no_check_;
+  if (!power_up_.empty()) {
+    if (!runs_rtl(options.level)) throw InputError("--power-up needs --level rtl or --level cosim");
+    options.rtl.power_up = parse_power_up(power_up_);
+  }
+  for (const std::string& path : traces_) options.trace.files.push_back(parse_trace_file(path));
+  if (!trace_window_.empty()) {
+    if (traces_.empty()) throw InputError("--trace-window needs --trace");
+    options.trace.window = parse_trace_window(trace_window_);
+  }
+  options.evidence.command = shell_command(words_);
   return options;
+}
+
+std::string SharedOptions::command_for(std::vector<std::string> words) const {
+  const auto add = [&](const std::string& name, const std::string& value) {
+    if (!value.empty() && std::ranges::count(words, name) == 0)
+      words.insert(words.end(), {name, value});
+  };
+  add("--design", machine.design);
+  add("--prime", machine.prime);
+  for (const std::string& each : machine.overrides) words.insert(words.end(), {"--set", each});
+  add("--firmware", firmware_);
+  add("--level", level_);
+  add("--rtl", simulation_.rtl.directory);
+  add("--power-up", power_up_);
+  if (simulation_.inject != 0) add("--inject", std::to_string(simulation_.inject));
+  return shell_command(words);
 }
 
 std::string SharedOptions::firmware() const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "platform/cli/arguments.hpp"
 #include "platform/simulation/loading.hpp"
@@ -14,15 +15,24 @@ class SharedOptions {
   MachineChoice machine;
   bool json = false;
 
+  /// `words` is the command line, which messages quote.
+  explicit SharedOptions(std::vector<std::string> words) : words_(std::move(words)) {}
+
   void declare(Arguments& arguments);
 
-  [[nodiscard]] SimulationOptions simulation() const;
+  [[nodiscard]] SimulationOptions simulation(Level otherwise = Level::cycle) const;
   /// As given, or else the design's.
   [[nodiscard]] std::string firmware() const;
+  /// For a shell: isovp with `words`, and the shared options that were given, less the traces.
+  [[nodiscard]] std::string command_for(std::vector<std::string> words) const;
 
  private:
+  std::vector<std::string> words_;
   SimulationOptions simulation_;
-  std::string level_{name_of(simulation_.level)};
+  std::string level_;
+  std::string power_up_;
+  std::vector<std::string> traces_;
+  std::string trace_window_;
   std::string firmware_;
   bool no_check_ = false;
 };

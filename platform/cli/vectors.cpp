@@ -28,6 +28,7 @@ class Vectors final : public Command {
     for (const Vector& vector : vectors)
       results.push_back({fmt::format("{}:{}", file_, vector.line), run_vector(simulation, vector)});
     simulation.require_injection_done();
+    simulation.close_traces();
 
     Report report;
     report.json = setting_json(machine, simulation.options());

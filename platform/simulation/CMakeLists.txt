@@ -1,8 +1,8 @@
 isovp_room(simulation
   SOURCES kem.cpp known_answers.cpp loading.cpp run_counter.cpp simulation.cpp testbench.cpp
           vectors.cpp workers.cpp
-  USES isovp::soc isovp::reference
-  HIDES isovp::cycle isovp::toolchain)
+  USES isovp::soc isovp::cosim isovp::reference
+  HIDES isovp::toolchain)
 
 # The first is the default.
 isovp_embed(isovp_simulation built_in_designs ${PROJECT_SOURCE_DIR}/platform/designs falu.toml)

@@ -6,11 +6,13 @@
 
 namespace isovp {
 
-enum class Level : std::uint8_t { tlm, cycle };
+enum class Level : std::uint8_t { tlm, cycle, rtl, cosim };
 
-inline constexpr std::array<std::string_view, 2> level_names = {"tlm", "cycle"};
+inline constexpr std::array<std::string_view, 4> level_names = {"tlm", "cycle", "rtl", "cosim"};
 constexpr std::string_view name_of(Level level) {
   return level_names[static_cast<unsigned>(level)];
 }
+
+constexpr bool runs_rtl(Level level) { return level == Level::rtl || level == Level::cosim; }
 
 }  // namespace isovp

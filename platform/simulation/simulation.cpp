@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include "models/types/error.hpp"
+#include "platform/cosim/failure_report.hpp"
+#include "platform/cosim/rtl_accelerator.hpp"
 #include "platform/simulation/testbench.hpp"
 
 namespace isovp {
@@ -41,11 +43,12 @@ Simulation::Simulation(Machine machine, Image image, const SimulationOptions& op
       hazards_(machine_, image_),
       counter_(machine_, image_),
       bench_(std::make_unique<Testbench>(sc_core::sc_gen_unique_name("bench"), machine_,
-                                         options.level)) {
+                                         options.level, options.rtl, options.trace)) {
   // The checker relies on the pairing that the hazard monitor has vouched for.
   attach(hazards_);
   attach(counter_);
   if (options.check) attach(checker_.emplace(machine_));
+  // A trace format that is no waveform attaches its observer here, for each of options.trace.files.
   if (options.inject != 0) bench_->accelerator().inject_error(options.inject);
 }
 
@@ -59,9 +62,48 @@ void Simulation::load(Image image) {
   loaded_ = false;
 }
 
+void Simulation::drive(const std::string& activity, const std::function<void(Driver&)>& job) {
+  const RtlAccelerator* const rtl = bench_->rtl();
+  const auto has_failed = [&] { return rtl != nullptr && rtl->failure().has_value(); };
+  try {
+    bench_->run([&](Driver& driver) {
+      if (has_failed()) {
+        bench_->reset();
+        hazards_.forget_memory();
+        loaded_ = false;
+      }
+      job(driver);
+    });
+    if (!has_failed()) return;
+  } catch (const MachineError&) {
+    // After a failure the bridge refuses every access, which is all that the driver can tell.
+    if (!has_failed()) throw;
+  }
+
+  // What a hazard collects is undefined, so there the two sides may differ.
+  const RtlFailure& failure = *rtl->failure();
+  if (const auto& hazard = hazards_.hazard();
+      hazard && failure.pc == hazard->pc && failure.cycle == hazard->cycle) {
+    throw MachineError(fmt::format("{}\n  in {}", hazard->description,
+                                   place_text(activity, hazard->cycle, hazard->pc)));
+  }
+  if (failure.kind == RtlFailure::Kind::unloaded_word) {
+    throw MachineError(fmt::format("{}\n  in {}", failure.subject,
+                                   place_text(activity, failure.cycle, *failure.pc)));
+  }
+  const std::string evidence = evidence_text(*rtl, options_.evidence, evidence_origin_);
+  options_.evidence.waveform.clear();  // The first failure's must stay.
+  throw CheckError(failure_text(failure, machine_, image_, activity) + evidence);
+}
+
+void Simulation::set_evidence(Evidence evidence) {
+  options_.evidence = std::move(evidence);
+  if (bench_->rtl() != nullptr) evidence_origin_ = bench_->rtl()->elapsed();
+}
+
 RunResult Simulation::run(const Entry& entry, const PortData& inputs) {
   RunResult result;
-  bench_->run([&](Driver& driver) {
+  drive(entry.name, [&](Driver& driver) {
     if (!loaded_) driver.load(image_);
     loaded_ = true;
     const sc_core::sc_time began = sc_core::sc_time_stamp();
@@ -84,11 +126,14 @@ RunResult Simulation::run(const Entry& entry, const PortData& inputs) {
   return result;
 }
 
+std::string Simulation::place_text(const std::string& activity, Cycle cycle, RomAddress pc) const {
+  return fmt::format("cycle {} of {} (design {}, {}, level {})\n  at {}", cycle, activity,
+                     machine_.design.name, machine_.prime_name, name_of(options_.level),
+                     image_.describe(pc));
+}
+
 void Simulation::judge(const Entry& entry, const Outcome& outcome) const {
-  const std::string place =
-      fmt::format("cycle {} of {} (design {}, {}, level {})\n  at {}", outcome.cycles, entry.name,
-                  machine_.design.name, machine_.prime_name, name_of(options_.level),
-                  image_.describe(outcome.pc));
+  const std::string place = place_text(entry.name, outcome.cycles, outcome.pc);
   if (const auto& hazard = hazards_.hazard()) {
     throw MachineError(fmt::format("{}\n  in {}", hazard->description, place));
   }
@@ -115,9 +160,11 @@ void Simulation::require_injection_done() const {
                                options_.inject, field_operations_));
 }
 
+void Simulation::close_traces() { bench_->close_waveforms(); }
+
 std::vector<Value> Simulation::read_ram() {
   std::vector<Value> ram;
-  bench_->run([&](Driver& driver) {
+  drive("reading the RAM", [&](Driver& driver) {
     for (RamAddress word = 1; word < machine_.design.ram_words; ++word)
       ram.push_back(driver.read_word(word));
   });

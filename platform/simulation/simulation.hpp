@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -9,12 +10,15 @@
 #include "models/isa/image.hpp"
 #include "models/isa/sequencer.hpp"
 #include "models/reference/checker.hpp"
+#include "platform/cosim/rtl_options.hpp"
 #include "platform/simulation/level.hpp"
 #include "platform/simulation/run_counter.hpp"
 #include "platform/soc/port_data.hpp"
+#include "traces/trace_options.hpp"
 
 namespace isovp {
 
+class Driver;
 class Testbench;
 
 struct SimulationOptions {
@@ -22,6 +26,9 @@ struct SimulationOptions {
   bool check = true;
   std::uint64_t inject = 0;  ///< Which field operation to spoil, over all runs; 0 for none.
   Cycle max_cycles = 10'000'000'000;  ///< Of each run.
+  RtlOptions rtl{};
+  TraceOptions trace{};
+  Evidence evidence{};
 };
 
 struct RunResult {
@@ -44,8 +51,8 @@ class Simulation {
   /// Replaces the program.
   void load(Image image);
 
-  /// Throws CheckError if GMP disagrees, and MachineError on a fault. Either way the simulation
-  /// can run again.
+  /// Throws CheckError if GMP or lockstep disagrees, and MachineError on a fault. Either way the
+  /// simulation can run again.
   RunResult run(const Entry& entry, const PortData& inputs);
 
   /// The observer must outlive the simulation. It sees the steps that the monitors let pass.
@@ -53,6 +60,12 @@ class Simulation {
 
   /// Throws InputError if the operation to spoil has not come yet.
   void require_injection_done() const;
+
+  /// For the runs from here on, if a command repeats them without those before.
+  void set_evidence(Evidence evidence);
+
+  /// Completes the trace files, after the last run. Throws InputError if one could not be written.
+  void close_traces();
 
   /// Every RAM word but word 0, as the host reads them.
   std::vector<Value> read_ram();
@@ -62,6 +75,10 @@ class Simulation {
   [[nodiscard]] const SimulationOptions& options() const { return options_; }
 
  private:
+  /// Runs `job` on the bench, and turns a failure of the RTL into its exception.
+  void drive(const std::string& activity, const std::function<void(Driver&)>& job);
+  [[nodiscard]] std::string place_text(const std::string& activity, Cycle cycle,
+                                       RomAddress pc) const;
   void judge(const Entry& entry, const Outcome& outcome) const;
 
   Machine machine_;
@@ -72,6 +89,7 @@ class Simulation {
   std::optional<Checker> checker_;
   std::unique_ptr<Testbench> bench_;
   bool loaded_ = false;
+  Cycle evidence_origin_ = 0;
   std::uint64_t field_operations_ = 0;
 };
 

@@ -4,14 +4,45 @@
 
 #include "models/cycle/cycle_accelerator.hpp"
 #include "models/tlm/tlm_accelerator.hpp"
+#include "models/types/error.hpp"
+#include "platform/cosim/model_tracer.hpp"
+#include "platform/cosim/rtl_accelerator.hpp"
 
 namespace isovp {
 
-Testbench::Testbench(const sc_core::sc_module_name& name, const Machine& machine, Level level)
+struct Testbench::Parts {
+  Parts(const Machine& machine, Level chosen, const RtlOptions& rtl, const TraceOptions& trace)
+      : level(chosen), power_up(rtl.power_up) {
+    if (!rtl.directory.empty() && !runs_rtl(level)) {
+      throw InputError("--rtl needs --level rtl or --level cosim");
+    }
+    if (trace.wants_waveform() && level == Level::tlm) {
+      throw InputError("the tlm level has no clock and so no waveform; use --level cycle");
+    }
+    if (runs_rtl(level)) {
+      library.emplace(machine, RtlBuild{rtl.directory, trace.wants_waveform(), rtl.coverage});
+    }
+    if (trace.wants_waveform()) {
+      recorder = std::make_unique<WaveRecorder>(trace, machine.design.clock_mhz);
+    }
+  }
+
+  Level level;
+  PowerUp power_up;
+  std::optional<RtlLibrary> library;
+  std::unique_ptr<WaveRecorder> recorder;
+};
+
+Testbench::Testbench(const sc_core::sc_module_name& name, const Machine& machine, Level level,
+                     const RtlOptions& rtl, const TraceOptions& trace)
+    : Testbench(name, machine, Parts(machine, level, rtl, trace)) {}
+
+Testbench::Testbench(const sc_core::sc_module_name& name, const Machine& machine, Parts parts)
     : sc_module(name),
       clock_("clock", machine.design.clock_mhz),
-      needs_wave_(level != Level::tlm),
-      accelerator_(make_accelerator(machine, level)),
+      needs_wave_(parts.level != Level::tlm),
+      recorder_(std::move(parts.recorder)),
+      accelerator_(make_accelerator(machine, parts)),
       driver_("driver", accelerator_->machine()) {
   accelerator_->reset_n(reset_n_);
   accelerator_->irq(irq_);
@@ -20,15 +51,32 @@ Testbench::Testbench(const sc_core::sc_module_name& name, const Machine& machine
   SC_THREAD(host_thread);
 }
 
-std::unique_ptr<Accelerator> Testbench::make_accelerator(const Machine& machine, Level level) {
-  if (level == Level::tlm) {
+Testbench::~Testbench() = default;
+
+std::unique_ptr<Accelerator> Testbench::make_accelerator(const Machine& machine,
+                                                         const Parts& parts) {
+  if (runs_rtl(parts.level)) {
+    using enum RtlAccelerator::Company;
+    auto model = std::make_unique<RtlAccelerator>(
+        "accelerator", machine, *parts.library, parts.power_up,
+        parts.level == Level::cosim ? lockstep : alone, recorder_.get());
+    model->clk(clock_.wave);
+    rtl_ = model.get();
+    return model;
+  }
+  if (parts.level == Level::tlm) {
     auto model = std::make_unique<TlmAccelerator>("accelerator", machine);
     model->clock_period(clock_.period);
     return model;
   }
   auto model = std::make_unique<CycleAccelerator>("accelerator", machine);
   model->clk(clock_.wave);
+  if (recorder_) tracer_ = std::make_unique<ModelTracer>("tracer", *model, *recorder_);
   return model;
+}
+
+void Testbench::close_waveforms() {
+  if (recorder_) recorder_->waveform().close();
 }
 
 void Testbench::run(const std::function<void(Driver&)>& job) {

@@ -5,18 +5,27 @@
 #include <memory>
 
 #include "models/tlm/accelerator.hpp"
+#include "platform/cosim/rtl_options.hpp"
 #include "platform/simulation/level.hpp"
 #include "platform/soc/clock.hpp"
 #include "platform/soc/driver.hpp"
+#include "traces/trace_options.hpp"
 
 namespace isovp {
+
+class ModelTracer;
+class RtlAccelerator;
+class WaveRecorder;
 
 /// An accelerator with its clock, reset and driver, which plain code can call into.
 ///
 /// SystemC elaborates once: a process must make all its testbenches before it runs the first.
 class Testbench final : public sc_core::sc_module {
  public:
-  Testbench(const sc_core::sc_module_name& name, const Machine& machine, Level level);
+  /// Throws InputError if the level cannot run this machine or give these traces.
+  Testbench(const sc_core::sc_module_name& name, const Machine& machine, Level level,
+            const RtlOptions& rtl = {}, const TraceOptions& trace = {});
+  ~Testbench() override;
 
   /// Simulates until `job`, run in the host's thread, has returned. Its exceptions come out here.
   void run(const std::function<void(Driver&)>& job);
@@ -25,18 +34,29 @@ class Testbench final : public sc_core::sc_module {
   void reset();
 
   Accelerator& accelerator() { return *accelerator_; }
+  /// Null at the levels without RTL.
+  RtlAccelerator* rtl() { return rtl_; }
+  /// Completes the waveforms, after the last job. Throws InputError if one could not be written.
+  void close_waveforms();
   [[nodiscard]] sc_core::sc_time period() const { return clock_.period.read(); }
 
  private:
   SC_HAS_PROCESS(Testbench);
 
-  std::unique_ptr<Accelerator> make_accelerator(const Machine& machine, Level level);
+  /// What can fail, made before the module is.
+  struct Parts;
+  Testbench(const sc_core::sc_module_name& name, const Machine& machine, Parts parts);
+
+  std::unique_ptr<Accelerator> make_accelerator(const Machine& machine, const Parts& parts);
   void host_thread();
 
   Clock clock_;
   sc_core::sc_signal<bool> reset_n_{"reset_n"};
   sc_core::sc_signal<bool> irq_{"irq"};
   bool needs_wave_;
+  std::unique_ptr<WaveRecorder> recorder_;
+  std::unique_ptr<ModelTracer> tracer_;
+  RtlAccelerator* rtl_ = nullptr;
   std::unique_ptr<Accelerator> accelerator_;
   Driver driver_;
 

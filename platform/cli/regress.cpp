@@ -1,0 +1,131 @@
+#include <map>
+
+#include <fmt/format.h>
+
+#include "models/isa/files.hpp"
+#include "models/isa/text.hpp"
+#include "models/types/error.hpp"
+#include "platform/cli/progress.hpp"
+#include "platform/cli/test_results.hpp"
+#include "platform/regress/regression.hpp"
+
+namespace isovp::cli {
+namespace {
+
+constexpr std::uint64_t default_count = 200;
+constexpr std::uint64_t not_given = UINT64_MAX;
+
+void add_coverage(Report& report, const std::string& key, const std::string& noun,
+                  const std::map<std::string, bool>& points) {
+  constexpr std::size_t most_listed = 8;
+  std::vector<std::string> missed;
+  for (const auto& [name, reached] : points) {
+    if (!reached) missed.push_back(name);
+  }
+  const std::size_t reached = points.size() - missed.size();
+  report.json["coverage"][key] = {
+      {"reached", reached}, {"total", points.size()}, {"missed", missed}};
+  report.text += fmt::format("{} coverage: {} of {} {}\n", key, reached, points.size(), noun);
+  for (std::size_t i = 0; i < std::min(missed.size(), most_listed); ++i) {
+    report.text += fmt::format("  missed {}\n", missed[i]);
+  }
+  if (missed.size() > most_listed) report.text += "  and more, which --json lists\n";
+}
+
+/// Like failures together, each group told by its shortest test.
+void add_groups(Report& report, const std::vector<TestOutcome>& tests,
+                const SharedOptions& options) {
+  std::map<std::string, std::vector<const TestOutcome*>> groups;
+  for (const TestOutcome& test : tests) {
+    if (!test.signature.empty()) groups[test.signature].push_back(&test);
+  }
+  report.json["groups"] = Json::array();
+  for (const auto& [signature, members] : groups) {
+    const TestOutcome& shortest = **std::ranges::min_element(members, {}, &TestOutcome::words);
+    const std::string replay = options.command_for({"regress", shortest.file});
+    report.json["groups"].push_back({{"signature", signature},
+                                     {"tests", members.size()},
+                                     {"file", shortest.file},
+                                     {"words", shortest.words},
+                                     {"replay", replay}});
+    report.text += fmt::format(
+        "\nFAILED {} on {}; the shortest has {}\n  {}\n"
+        "  to see it again, with every signal: {} --trace replay.fst\n",
+        counted(members.size(), "test"), signature, counted(shortest.words, "word"),
+        shortest.message, replay);
+  }
+}
+
+class Regress final : public Command {
+  void declare(Arguments& arguments) override {
+    arguments.texts("file", "FILE", plan_.files, "Saved tests to replay, in place of all others");
+    arguments.number("--count", count_, fmt::format("Random tests [{}]", default_count), 0,
+                     1'000'000'000);
+    arguments.number("--seed", plan_.seed, "Chooses the tests [1]", 0);
+    arguments.text("--shard", "K/N", shard_, "Runs only every Nth random test, from the Kth");
+    arguments.number("--jobs", jobs_, "Processes to run side by side [1]", 1, 256);
+    arguments.text("--junit", "FILE", junit_, "Writes the results as JUnit XML");
+    arguments.text("--saved", "DIR", plan_.directory,
+                   "Where shrunk failures go, and are replayed from [regress-failures]");
+  }
+
+  Report run(const SharedOptions& options) override {
+    const Stopwatch stopwatch;
+    const SimulationOptions simulation = options.simulation(Level::cosim);
+    if (simulation.level != Level::cosim) throw InputError("regress runs only at --level cosim");
+    const Machine machine = load_machine(options.machine);
+    plan_.count = count_ != not_given ? count_ : plan_.files.empty() ? default_count : 0;
+    if (plan_.files.empty()) plan_.files = saved_tests(machine, plan_.directory);
+    plan_.shard = parse_shard(shard_);
+    plan_.jobs = static_cast<unsigned>(jobs_);
+
+    std::optional<Progress> progress;
+    const RegressionReport outcome =
+        run_regression(machine, simulation, plan_, [&](std::size_t done, std::size_t total) {
+          if (!progress) progress.emplace("regress", total);
+          progress->show(done);
+        });
+    progress.reset();
+
+    std::vector<TestResult> results;
+    results.reserve(outcome.tests.size());
+    for (const TestOutcome& test : outcome.tests) {
+      results.push_back(
+          {test.name, test.signature.empty() ? "" : test.message + "\n  in " + test.file});
+    }
+    Report report;
+    report.json = setting_json(machine, simulation);
+    report.json["seed"] = plan_.seed;
+    add_results(report, results);
+    const std::size_t failed = report.json["failed"];
+    if (simulation.inject != 0 && failed == 0) {
+      throw InputError(fmt::format("--inject {} is past the end of every test", simulation.inject));
+    }
+
+    // The groups stand in for the list of failures.
+    report.text =
+        fmt::format("{} replayed and {} random on {}\n", plan_.files.size(),
+                    results.size() - plan_.files.size(), setting_text(machine, simulation));
+    add_coverage(report, "functional", "bins", outcome.bins);
+    add_coverage(report, "line", "points", outcome.lines);
+    add_groups(report, outcome.tests, options);
+    report.text += fmt::format("\n{} passed, {} failed\n", results.size() - failed, failed);
+    if (failed > 0)
+      report.failure = fmt::format("{} of {} failed", failed, counted(results.size(), "test"));
+    report.json["wall_s"] = stopwatch.seconds();
+    if (!junit_.empty()) write_file(junit_, junit_text("regress", results, stopwatch.seconds()));
+    return report;
+  }
+
+  RegressionOptions plan_{.files = {}, .shard = {}, .directory = "regress-failures"};
+  std::uint64_t count_ = not_given;
+  std::uint64_t jobs_ = 1;
+  std::string shard_ = "1/1";
+  std::string junit_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_regress() { return std::make_unique<Regress>(); }
+
+}  // namespace isovp::cli

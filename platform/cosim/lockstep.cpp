@@ -1,0 +1,193 @@
+#include "platform/cosim/lockstep.hpp"
+
+#include <fmt/core.h>
+
+#include "models/isa/register_map.hpp"
+#include "platform/cosim/signal_groups.hpp"
+#include "traces/wave_recorder.hpp"
+
+namespace isovp {
+namespace {
+
+std::string both_sides(std::string_view label, std::string_view model, std::string_view rtl) {
+  return fmt::format("\n  {0}, cycle model: {1}\n  {0}, RTL:         {2}", label, model, rtl);
+}
+
+RtlFailure difference(std::string subject, std::string detail) {
+  return {.subject = std::move(subject), .detail = std::move(detail)};
+}
+
+/// Collects the fields that differ. The first one names the failure.
+class Differences {
+ public:
+  template <typename T>
+  void check(std::string_view name, T model, T rtl) {
+    if (model != rtl) [[unlikely]] {
+      add(name, static_cast<std::uint64_t>(model), static_cast<std::uint64_t>(rtl));
+    }
+  }
+
+  std::optional<RtlFailure> failure;
+
+ private:
+  void add(std::string_view name, std::uint64_t model, std::uint64_t rtl) {
+    if (!failure) failure = difference(std::string(name), "");
+    const auto text = [&](std::uint64_t value) {
+      return name == "ROM word" ? fmt::format("{:#x}", value) : std::to_string(value);
+    };
+    failure->detail += both_sides(name, text(model), text(rtl));
+  }
+};
+
+std::string_view name_of(AxiResponse response) {
+  constexpr std::array<std::string_view, 4> names = {"OKAY", "EXOKAY", "SLVERR", "DECERR"};
+  return names.at(static_cast<unsigned>(response));
+}
+
+}  // namespace
+
+Lockstep::Lockstep(const sc_core::sc_module_name& name, const Machine& machine)
+    : sc_module(name), model_("model", machine), known_(model_.machine()) {
+  model_.clk(clk);
+  model_.reset_n(reset_n);
+  model_.irq(irq_);
+  socket_.bind(model_.socket);
+  model_.attach(*this);
+}
+
+std::optional<RtlFailure> Lockstep::compare_control(const RtlCycle& rtl) {
+  const TraceSample& ours = history_[cycles_].model = model_.sample();
+  const TraceSample& theirs = rtl.sample;
+  if (!rtl.inputs.rst_n) {
+    // The model's reset acts at once and the RTL's at an edge, so these may land in only one.
+    known_.set_written(history_[cycles_ - 1].model, false);
+    known_.set_written(theirs, false);
+    return std::nullopt;
+  }
+  Differences found;
+  found.check("busy", ours.busy, theirs.busy);
+  found.check("done", ours.done, theirs.done);
+  found.check("fault", ours.fault, theirs.fault);
+  found.check("irq", ours.irq, theirs.irq);
+  found.check("running", ours.running, theirs.running);
+  if (found.failure || !ours.running) return found.failure;
+
+  found.check("program counter", ours.pc, theirs.pc);
+  found.check("first cycle of the word", ours.first, theirs.first);
+  found.check("flag", ours.flag, theirs.flag);
+  if (found.failure) return found.failure;
+  if (!known_.has_word(ours.pc)) {
+    return RtlFailure{.kind = RtlFailure::Kind::unloaded_word,
+                      .subject = "the program ran past its end: a `return` is missing"};
+  }
+  found.check("ROM word", ours.word, theirs.word);
+  found.check("RAM write", ours.ram_write, theirs.ram_write);
+  found.check("RAM address", ours.ram_address, theirs.ram_address);
+  found.check("byte write", ours.byte_write, theirs.byte_write);
+  found.check("byte address", ours.byte_address, theirs.byte_address);
+  return found.failure;
+}
+
+std::optional<RtlFailure> Lockstep::compare_data(const RtlCycle& rtl) {
+  const TraceSample& ours = history_[cycles_].model;
+  const TraceSample& theirs = rtl.sample;
+  known_.set_written(ours, true);
+  if (ours.byte_data != theirs.byte_data) {
+    return difference("the byte that " + operation_text(ours.word) + " writes",
+                      both_sides(fmt::format("byte {}", ours.byte_address),
+                                 fmt::format("{:#04x}", ours.byte_data),
+                                 fmt::format("{:#04x}", theirs.byte_data)));
+  }
+  if (!ours.ram_write || ours.ram_data == theirs.ram_data) return std::nullopt;
+
+  const Representation& form = model_.machine().representation;
+  const auto digit_text = [&](const TraceSample& sample, unsigned digit) {
+    return fmt::format("0x{:0{}x}", form.digit(sample.ram_data, digit), (form.digit_bits + 3) / 4);
+  };
+  std::string detail;
+  for (unsigned digit = 0; digit < form.digits; ++digit) {
+    if (form.digit(ours.ram_data, digit) == form.digit(theirs.ram_data, digit)) continue;
+    detail += both_sides(fmt::format("r{} digit {}", ours.ram_address, digit),
+                         digit_text(ours, digit), digit_text(theirs, digit));
+  }
+  return difference("the result of " + operation_text(ours.word), detail);
+}
+
+std::string Lockstep::operation_text(std::uint64_t raw_word) const {
+  const Machine& machine = model_.machine();
+  const Word word = Encoding(machine).decode(raw_word);
+  return fmt::format("`{}`", is_sequencer(word.opcode) ? info_of(word.opcode).mnemonic
+                                                       : machine.results[word.result].name);
+}
+
+void Lockstep::end_cycle(const RtlCycle& rtl, Cycle elapsed) {
+  PastCycle& past = history_[cycles_++];
+  past.rtl = rtl;
+  past.elapsed = elapsed;
+}
+
+AxiAnswer Lockstep::transport(const AxiBeat& beat) {
+  std::uint32_t data = beat.data;
+  std::array<unsigned char, reg::beat_bytes> enables{};
+  tlm::tlm_generic_payload txn;
+  txn.set_command(beat.is_write ? tlm::TLM_WRITE_COMMAND : tlm::TLM_READ_COMMAND);
+  txn.set_address(beat.address);
+  txn.set_data_ptr(reinterpret_cast<unsigned char*>(&data));
+  txn.set_data_length(sizeof data);
+  if (beat.strobes != AxiBeat::all_strobes) {
+    for (unsigned i = 0; i < enables.size(); ++i)
+      enables[i] = (beat.strobes >> i & 1) != 0 ? 0xff : 0;
+    txn.set_byte_enable_ptr(enables.data());
+    txn.set_byte_enable_length(enables.size());
+  }
+  sc_core::sc_time delay;
+  socket_->b_transport(txn, delay);
+
+  AxiAnswer answer{.response = AxiResponse::slave_error, .latency = reg::beat_cycles - 1};
+  if (txn.get_response_status() == tlm::TLM_ADDRESS_ERROR_RESPONSE) {
+    answer.response = AxiResponse::decode_error;
+  } else if (txn.is_response_ok()) {
+    answer.response = AxiResponse::okay;
+    answer.data = beat.is_write ? 0 : data;
+  }
+  return answer;
+}
+
+std::optional<RtlFailure> Lockstep::compare_beat(const AxiBeat& beat, const AxiAnswer& model,
+                                                 const AxiAnswer& rtl) {
+  const auto differs = [&](std::string_view aspect, std::string_view ours,
+                           std::string_view theirs) {
+    const char* kind = beat.is_write ? "write" : "read";
+    return difference(fmt::format("the {} of a bus {}", aspect, kind),
+                      both_sides(fmt::format("{} at {:#010x}", kind, beat.address), ours, theirs));
+  };
+  if (model.response != rtl.response) {
+    return differs("response", name_of(model.response), name_of(rtl.response));
+  }
+  if (model.latency != rtl.latency) {
+    return differs("latency", std::to_string(model.latency), std::to_string(rtl.latency));
+  }
+  if (model.response != AxiResponse::okay) return std::nullopt;
+  if (beat.is_write) known_.set_beat(beat.address, true);
+  if (((model.data ^ rtl.data) & known_.mask(beat.address)) == 0) return std::nullopt;
+  return differs("data", fmt::format("{:#010x}", model.data), fmt::format("{:#010x}", rtl.data));
+}
+
+void Lockstep::save_history(const std::string& path) const {
+  const Machine& machine = model_.machine();
+  WaveRecorder recorder({.files = {{path, TraceFormat::vcd}}, .window = {}},
+                        machine.design.clock_mhz);
+  SampleSignals model(recorder.waveform(), machine, "model");
+  SampleSignals rtl(recorder.waveform(), machine, "rtl");
+  BusSignals bus(recorder.waveform());
+  for (auto cycle = cycles_ - std::min<Cycle>(cycles_, history_cycles); cycle < cycles_; ++cycle) {
+    const PastCycle& past = history_[cycle];
+    model.set(past.model);
+    rtl.set(past.rtl.sample);
+    bus.set(past.rtl.inputs, past.rtl.outputs);
+    recorder.write({.number = cycle, .elapsed = past.elapsed, .reset_n = past.rtl.inputs.rst_n});
+  }
+  recorder.waveform().close();
+}
+
+}  // namespace isovp

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <algorithm>
+
+#include "models/types/value.hpp"
+#include "platform/cosim/plugin/rtl_instance.hpp"
+
+namespace isovp {
+
+/// The RAM word on an RTL port, where digits lie side by side. Bits above the port are ignored.
+inline Value unpack_value(const Representation& form, const PackedBits& bits) {
+  Value value;
+  unsigned limb = 0;
+  for (unsigned digit = 0; digit < form.digits; ++digit) {
+    for (unsigned done = 0; done < form.digit_bits; done += limb_bits) {
+      const unsigned at = digit * form.digit_bits + done;
+      const unsigned width = std::min(limb_bits, form.digit_bits - done);
+      const Digit pair = Digit{bits[at / limb_bits + 1]} << limb_bits | bits[at / limb_bits];
+      value.limbs[limb++] =
+          static_cast<Limb>(pair >> at % limb_bits) & ~Limb{0} >> (limb_bits - width);
+    }
+  }
+  return value;
+}
+
+}  // namespace isovp

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+// What the program and a Verilated library share. It includes no other header of the project, since
+// it is compiled again with each library.
+
+namespace isovp {
+
+/// What registers and memories hold before the first reset.
+struct PowerUp {
+  enum class Fill : std::uint8_t { zeros, ones, random };
+
+  Fill fill = Fill::random;
+  std::uint64_t seed = 1;
+};
+
+/// The pins of isovp_accelerator, by their names there.
+struct RtlInputs {
+  bool rst_n = false;
+  bool awvalid = false, wvalid = false, bready = false, arvalid = false, rready = false;
+  std::uint32_t awaddr = 0, wdata = 0, araddr = 0;
+  std::uint8_t wstrb = 0;
+  bool flip = false, halt = false;
+};
+
+struct RtlOutputs {
+  bool irq = false;
+  bool awready = false, wready = false, bvalid = false, arready = false, rvalid = false;
+  std::uint8_t bresp = 0, rresp = 0;
+  std::uint32_t rdata = 0;
+
+  bool busy = false, done = false, running = false, first = false, flag = false;
+  bool ram_write = false, byte_write = false;
+  std::uint8_t fault = 0, byte_data = 0;
+  std::uint32_t pc = 0, ram_address = 0, byte_address = 0;
+  std::uint64_t word = 0;
+};
+
+/// A port of any width, low bits first, with one limb to spare.
+using PackedBits = std::array<std::uint64_t, 21>;
+
+/// One Verilated accelerator. `$fatal`, `$stop` and `$finish` throw std::runtime_error.
+class RtlInstance {
+ public:
+  virtual ~RtlInstance() = default;
+
+  /// Drives the pins and lets the logic settle. A clock that rises makes an edge.
+  virtual void evaluate(bool clock, const RtlInputs& inputs, RtlOutputs& outputs) = 0;
+  virtual void read_ram_data(PackedBits& bits) const = 0;
+
+  /// VCD text of what changed since the last call; at the first, the header too. Empty unless the
+  /// library was built for it, and valid until the next call.
+  virtual std::string_view dump() = 0;
+  /// Writes Verilator's coverage file, if the library was built for it.
+  virtual void write_coverage(const char* path) = 0;
+};
+
+inline constexpr const char* rtl_factory_name = "isovp_make_rtl";
+using RtlFactory = RtlInstance*(const PowerUp&);
+
+}  // namespace isovp

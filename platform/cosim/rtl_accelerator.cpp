@@ -1,0 +1,178 @@
+#include "platform/cosim/rtl_accelerator.hpp"
+
+#include <cstring>
+#include <limits>
+#include <utility>
+
+#include "models/isa/register_map.hpp"
+
+namespace isovp {
+namespace {
+
+std::uint8_t strobes_of(const tlm::tlm_generic_payload& txn) {
+  const unsigned length = txn.get_byte_enable_length();
+  if (txn.get_byte_enable_ptr() == nullptr || length == 0) return AxiBeat::all_strobes;
+  unsigned strobes = 0;
+  for (unsigned byte = 0; byte < reg::beat_bytes; ++byte) {
+    if (txn.get_byte_enable_ptr()[byte % length] == TLM_BYTE_ENABLED) strobes |= 1U << byte;
+  }
+  return static_cast<std::uint8_t>(strobes);
+}
+
+/// AXI has one code for what TLM tells apart.
+tlm::tlm_response_status status_of(const AxiBeat& beat, AxiResponse response) {
+  if (response == AxiResponse::decode_error) return tlm::TLM_ADDRESS_ERROR_RESPONSE;
+  if (beat.strobes != AxiBeat::all_strobes) return tlm::TLM_BYTE_ENABLE_ERROR_RESPONSE;
+  constexpr std::array writable = {reg::start, reg::status, reg::irq_enable, reg::limit_low,
+                                   reg::limit_high};
+  const bool is_wrong_command = beat.is_write ? beat.address < reg::registers_end &&
+                                                    std::ranges::count(writable, beat.address) == 0
+                                              : beat.address == reg::start;
+  return is_wrong_command ? tlm::TLM_COMMAND_ERROR_RESPONSE : tlm::TLM_GENERIC_ERROR_RESPONSE;
+}
+
+}  // namespace
+
+RtlAccelerator::RtlAccelerator(const sc_core::sc_module_name& name, Machine description,
+                               RtlLibrary library, const PowerUp& power_up, Company company,
+                               WaveRecorder* recorder)
+    : Accelerator(name, std::move(description)),
+      lockstep_(company == Company::lockstep ? std::make_unique<Lockstep>("lockstep", machine())
+                                             : nullptr),
+      core_(machine(), library, power_up, {observers(), lockstep_.get(), recorder}) {
+  if (lockstep_) {
+    lockstep_->clk(clk);
+    lockstep_->reset_n(reset_n);
+  }
+  SC_METHOD(on_clock);
+  sensitive << clk;
+  dont_initialize();
+}
+
+void RtlAccelerator::on_clock() {
+  if (!clk.read()) {
+    if (!reset_n.read()) beat_was_reset_ = true;
+    return core_.settle(reset_n.read());
+  }
+  core_.clock_edge();
+  irq.write(core_.irq());
+  if (beat_pending_ && (!core_.master().active() || failure())) {
+    beat_pending_ = false;
+    beat_ended_.notify();
+  }
+}
+
+void RtlAccelerator::set_back_pressure(std::optional<std::uint64_t> seed) {
+  back_pressure_.reset();
+  if (seed) back_pressure_.emplace(*seed);
+}
+
+AxiStalls RtlAccelerator::draw_stalls() {
+  if (!back_pressure_) return {};
+  std::mt19937_64& rng = *back_pressure_;
+  const auto cycles = [&] { return static_cast<unsigned>(rng() % 2 == 0 ? 0 : rng() % 4); };
+  return {
+      .address = cycles(), .data = cycles(), .response = cycles(), .rival_read = rng() % 4 == 0};
+}
+
+void RtlAccelerator::wait_cycles(unsigned cycles) {
+  for (unsigned cycle = 0; cycle < cycles; ++cycle) {
+    const sc_core::sc_time begin = sc_core::sc_time_stamp();
+    while (sc_core::sc_time_stamp() == begin) sc_core::wait(clk.posedge_event());
+  }
+}
+
+void RtlAccelerator::b_transport(tlm::tlm_generic_payload& txn, sc_core::sc_time& delay) {
+  if (delay != sc_core::SC_ZERO_TIME) sc_core::wait(std::exchange(delay, sc_core::SC_ZERO_TIME));
+  bus_.lock();
+  // The pins of this cycle were driven when the clock fell.
+  if (!clk.read()) sc_core::wait(clk.posedge_event());
+  txn.set_response_status(serve(txn));
+  bus_.unlock();
+}
+
+tlm::tlm_response_status RtlAccelerator::serve(const tlm::tlm_generic_payload& txn) {
+  using namespace tlm;
+  const std::optional<Location> place = locate(machine(), txn.get_address(), txn.get_data_length());
+  tlm_response_status status = check_beats(txn);
+  if (status == TLM_OK_RESPONSE && !place) status = TLM_ADDRESS_ERROR_RESPONSE;
+  const bool is_alive = reset_n.read() && !failure();
+
+  // The RTL judges whatever one beat can say. Only a burst must be refused before it has begun.
+  if (is_alive && txn.get_data_length() == reg::beat_bytes && (txn.is_read() || txn.is_write()) &&
+      txn.get_address() <= std::numeric_limits<std::uint32_t>::max()) {
+    const std::uint8_t strobes = strobes_of(txn);
+    const bool is_partial = txn.is_write() && strobes != AxiBeat::all_strobes && place &&
+                            txn.get_address() % reg::beat_bytes == 0;
+    if (status == TLM_OK_RESPONSE || status == TLM_ADDRESS_ERROR_RESPONSE || is_partial) {
+      return send_beats(txn, strobes);
+    }
+  }
+  if (status == TLM_OK_RESPONSE && !is_alive) status = TLM_GENERIC_ERROR_RESPONSE;
+  if (status == TLM_OK_RESPONSE && txn.get_command() != TLM_IGNORE_COMMAND) {
+    if (place->region != Region::registers) return send_beats(txn, AxiBeat::all_strobes);
+    status = TLM_BURST_ERROR_RESPONSE;
+  }
+  const unsigned beats = status == TLM_OK_RESPONSE ? txn.get_data_length() / reg::beat_bytes : 1;
+  wait_cycles(beats * reg::beat_cycles);
+  return status;
+}
+
+tlm::tlm_response_status RtlAccelerator::send_beats(const tlm::tlm_generic_payload& txn,
+                                                    std::uint8_t strobes) {
+  const std::span data{txn.get_data_ptr(), txn.get_data_length()};
+  for (unsigned at = 0; at < data.size(); at += reg::beat_bytes) {
+    AxiBeat beat{.is_write = txn.is_write(),
+                 .address = static_cast<std::uint32_t>(txn.get_address() + at),
+                 .strobes = strobes,
+                 .stalls = draw_stalls()};
+    if (beat.is_write) std::memcpy(&beat.data, &data[at], reg::beat_bytes);
+    const std::optional<AxiAnswer> answer = send(beat);
+    if (!answer) return tlm::TLM_GENERIC_ERROR_RESPONSE;
+    if (answer->response != AxiResponse::okay) return status_of(beat, answer->response);
+    if (!beat.is_write) std::memcpy(&data[at], &answer->data, reg::beat_bytes);
+  }
+  const std::optional<Location> place = locate(machine(), txn.get_address(), data.size());
+  if (txn.is_write() && place) report_write(*place, data);
+  return tlm::TLM_OK_RESPONSE;
+}
+
+std::optional<AxiAnswer> RtlAccelerator::send(const AxiBeat& beat) {
+  core_.master().begin(beat);
+  beat_pending_ = true;
+  beat_was_reset_ = false;
+  AxiAnswer expected;
+  if (lockstep_) {
+    wait_cycles(beat.lead());
+    if (!beat_was_reset_) expected = lockstep_->transport(beat);
+  }
+  while (beat_pending_) sc_core::wait(beat_ended_);
+
+  if (beat_was_reset_) {
+    if (lockstep_) lockstep_->abandon_beat(beat);
+    return std::nullopt;
+  }
+  const AxiAnswer& answer = core_.master().answer();
+  if (lockstep_ && !failure()) {
+    if (auto difference = lockstep_->compare_beat(beat, expected, answer)) core_.fail(*difference);
+  }
+  return failure() ? std::nullopt : std::optional(answer);
+}
+
+void RtlAccelerator::report_write(const Location& place, std::span<const std::uint8_t> data) {
+  if (place.region == Region::buffer) return observers().on_host_bytes(place.offset, data);
+  if (place.region == Region::registers) {
+    std::uint32_t value = 0;
+    std::memcpy(&value, data.data(), sizeof value);
+    return core_.note_register_write(place.offset, value);
+  }
+  if (place.region != Region::ram) return;
+  const auto address = static_cast<RamAddress>(place.offset / reg::ram_stride);
+  Value& value = core_.ram_word(address);
+  std::ranges::copy(
+      data, reinterpret_cast<std::uint8_t*>(value.limbs.data()) + place.offset % reg::ram_stride);
+  drop_padding(machine().representation, value);
+  observers().on_host_write(address, value);
+}
+
+}  // namespace isovp

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <random>
+
+#include "models/tlm/accelerator.hpp"
+#include "models/tlm/address_map.hpp"
+#include "platform/cosim/rtl_core.hpp"
+#include "platform/cosim/rtl_options.hpp"
+
+namespace isovp {
+
+/// The SystemVerilog behind the TLM socket of every level, alone or in lockstep with the cycle
+/// model. Transactions become AXI4-Lite beats, so b_transport must be called from a thread.
+/// Observers see the RTL.
+///
+/// From a failure to the next reset, the interrupt line is high and every transaction is refused.
+class RtlAccelerator final : public Accelerator {
+ public:
+  enum class Company : bool { alone, lockstep };
+
+  sc_core::sc_in<bool> clk{"clk"};
+
+  /// The library needs RtlBuild::waves if there is a recorder, which must outlive the module.
+  RtlAccelerator(const sc_core::sc_module_name& name, Machine description, RtlLibrary library,
+                 const PowerUp& power_up, Company company, WaveRecorder* recorder = nullptr);
+
+  void inject_error(std::uint64_t nth) override { core_.inject_error(nth); }
+
+  /// The next reset begins with new registers and memories.
+  void power_up_at_reset(const PowerUp& power_up) { core_.power_up_at_reset(power_up); }
+
+  /// With a seed, beats are stalled at random on every channel.
+  void set_back_pressure(std::optional<std::uint64_t> seed);
+
+  [[nodiscard]] const std::optional<RtlFailure>& failure() const { return core_.failure(); }
+  [[nodiscard]] Cycle elapsed() const { return core_.elapsed(); }
+  [[nodiscard]] LineCoverage line_coverage() const { return core_.line_coverage(); }
+  /// Null unless in lockstep.
+  [[nodiscard]] const Lockstep* lockstep() const { return lockstep_.get(); }
+
+ private:
+  SC_HAS_PROCESS(RtlAccelerator);
+
+  void b_transport(tlm::tlm_generic_payload& txn, sc_core::sc_time& delay) override;
+  /// Hardware has no way in that takes no time.
+  unsigned transport_dbg(tlm::tlm_generic_payload& /*txn*/) override { return 0; }
+
+  tlm::tlm_response_status serve(const tlm::tlm_generic_payload& txn);
+  tlm::tlm_response_status send_beats(const tlm::tlm_generic_payload& txn, std::uint8_t strobes);
+  /// Nothing if a reset or a failure cut it short.
+  std::optional<AxiAnswer> send(const AxiBeat& beat);
+  void report_write(const Location& place, std::span<const std::uint8_t> data);
+  AxiStalls draw_stalls();
+  void wait_cycles(unsigned cycles);
+
+  void on_clock();
+
+  std::unique_ptr<Lockstep> lockstep_;
+  RtlCore core_;
+  std::optional<std::mt19937_64> back_pressure_;
+
+  sc_core::sc_mutex bus_;
+  sc_core::sc_event beat_ended_;
+  bool beat_pending_ = false;
+  bool beat_was_reset_ = false;
+};
+
+}  // namespace isovp

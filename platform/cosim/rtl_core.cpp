@@ -1,0 +1,228 @@
+#include "platform/cosim/rtl_core.hpp"
+
+#include <utility>
+
+#include "models/isa/register_map.hpp"
+#include "platform/cosim/packed_value.hpp"
+#include "platform/cosim/signal_groups.hpp"
+#include "traces/vcd_importer.hpp"
+
+namespace isovp {
+namespace {
+
+/// How long after START a run may be in coming.
+constexpr unsigned start_patience = 256;
+
+}  // namespace
+
+/// The model if there is one, the trace port, the bus, and Verilator's view of the inner signals.
+class RtlCore::Waves {
+ public:
+  Waves(Waveform& waveform, const RtlCore& core)
+      : model_(core.audience_.lockstep != nullptr
+                   ? std::make_unique<ModelSignals>(waveform, core.audience_.lockstep->model())
+                   : nullptr),
+        port_(waveform, core.machine_, "rtl"),
+        bus_(waveform),
+        inside_(waveform, core.instance_->dump(), "rtl.top", "clk_i") {}
+
+  void update(const RtlCycle& now, RtlInstance& instance) {
+    if (model_) model_->update();
+    port_.set(now.sample);
+    bus_.set(now.inputs, now.outputs);
+    inside_.apply(instance.dump());
+  }
+
+ private:
+  std::unique_ptr<ModelSignals> model_;
+  SampleSignals port_;
+  BusSignals bus_;
+  VcdImporter inside_;
+};
+
+RtlCore::RtlCore(const Machine& machine, RtlLibrary library, const PowerUp& power_up,
+                 const Audience& audience)
+    : machine_(machine),
+      encoding_(machine),
+      library_(library),
+      power_up_(power_up),
+      audience_(audience),
+      instance_(library.instantiate(power_up)),
+      ram_(machine.design.ram_words) {
+  if (audience.recorder != nullptr) {
+    waves_ = std::make_unique<Waves>(audience.recorder->waveform(), *this);
+  }
+}
+
+RtlCore::~RtlCore() = default;
+
+void RtlCore::power_up_at_reset(const PowerUp& power_up) {
+  power_up_ = power_up;
+  wants_power_up_ = true;
+}
+
+void RtlCore::note_register_write(std::uint32_t offset, std::uint32_t value) {
+  if (offset == reg::irq_enable) irq_enabled_ = (value & 1) != 0;
+  if (offset != reg::start) return;
+  awaits_run_ = !now_.outputs.done;  // A held response may outlast a short run.
+  cycles_waited_ = 0;
+}
+
+void RtlCore::settle(bool reset_n) {
+  if (!reset_n) {
+    if (failure_ || wants_power_up_) {
+      instance_ = library_.instantiate(power_up_);
+      if (audience_.lockstep != nullptr) audience_.lockstep->power_up();
+      failure_.reset();
+      wants_power_up_ = has_been_reset_ = false;
+    }
+    master_.abandon();
+    in_run_ = irq_enabled_ = awaits_run_ = false;
+    run_cycles_ = 0;
+  }
+  if (failure_) return;
+
+  RtlInputs& inputs = now_.inputs;
+  inputs.rst_n = clock_.reset_n = reset_n;
+  inputs.flip = inputs.halt = false;
+  master_.drive(inputs);
+  evaluate(false);
+  if (reset_n && now_.outputs.running) {
+    run_cycles_ = in_run_ ? run_cycles_ + 1 : 1;
+    ++clock_.elapsed;
+  }
+  read_sample();
+  judge_cycle();
+
+  if (audience_.lockstep != nullptr) audience_.lockstep->end_cycle(now_, clock_.elapsed);
+  if (waves_ && audience_.recorder->wants(clock_)) {
+    // Verilator shows the pins as they were at the latest evaluation.
+    if (inputs.halt) evaluate(false);
+    waves_->update(now_, *instance_);
+    audience_.recorder->write(clock_);
+  }
+  ++clock_.number;
+}
+
+void RtlCore::clock_edge() {
+  if (failure_) return;
+  evaluate(true);
+  if (!now_.inputs.rst_n) has_been_reset_ = true;
+  if (!in_run_) return;
+  // With a model, the next comparison tells of these, and shows both sides.
+  const bool is_alone = audience_.lockstep == nullptr;
+  if (now_.outputs.running) {
+    if (is_alone && now_.inputs.halt) breach("trace_halt_i did not end the run");
+    return;
+  }
+  if (is_alone && !now_.outputs.done) breach("a run ended without `done`");
+  in_run_ = awaits_run_ = false;
+  audience_.observer.on_finish(run_cycles_, static_cast<Fault>(now_.outputs.fault));
+}
+
+void RtlCore::evaluate(bool clock) {
+  try {
+    instance_->evaluate(clock, now_.inputs, now_.outputs);
+  } catch (const std::runtime_error& error) {
+    breach(error.what());
+  }
+}
+
+void RtlCore::read_sample() {
+  const RtlOutputs& out = now_.outputs;
+  TraceSample& sample = now_.sample = {.busy = out.busy,
+                                       .done = out.done,
+                                       .irq = out.irq,
+                                       .fault = static_cast<Fault>(out.fault),
+                                       .running = out.running};
+  if (!out.running) return;
+  sample.first = out.first;
+  sample.pc = out.pc;
+  sample.word = out.word;
+  sample.flag = out.flag;
+  word_ = encoding_.decode(out.word);
+  if (out.byte_write) {
+    sample.byte_write = true;
+    sample.byte_address = out.byte_address;
+    sample.byte_data = out.byte_data;
+  }
+  if (!out.ram_write) return;
+
+  if (operations_to_error_ != 0 && now_.inputs.rst_n &&
+      machine_.results[word_.result].is_field_operation() && --operations_to_error_ == 0) {
+    now_.inputs.flip = true;
+    evaluate(false);
+  }
+  PackedBits bits{};
+  instance_->read_ram_data(bits);
+  sample.ram_write = true;
+  sample.ram_address = static_cast<RamAddress>(out.ram_address);
+  sample.ram_data = unpack_value(machine_.representation, bits);
+}
+
+void RtlCore::judge_cycle() {
+  Lockstep* const lockstep = audience_.lockstep;
+  if (lockstep != nullptr) {
+    if (auto difference = lockstep->compare_control(now_)) fail(*difference);
+  }
+  if (!now_.inputs.rst_n) return;
+  check_trace_port();
+  if (const std::string_view rule = master_.observe(now_.inputs, now_.outputs); !rule.empty()) {
+    breach(rule);
+  }
+  if (failure_ || !now_.sample.running) return;
+
+  if (now_.sample.first) report_step();
+  if (lockstep != nullptr) {
+    if (auto difference = lockstep->compare_data(now_)) fail(*difference);
+  }
+}
+
+/// What the observers and a waiting driver rely on. Without a model nothing else would notice.
+void RtlCore::check_trace_port() {
+  const TraceSample& sample = now_.sample;
+  if (!has_been_reset_) return breach("it was used before a reset");
+  if (!master_.active() && sample.irq != (sample.done && irq_enabled_)) {
+    return breach("the interrupt line is not `done` and IRQ_ENABLE");
+  }
+  if (!sample.running) {
+    if (awaits_run_ && ++cycles_waited_ > start_patience) breach("START began no run");
+  } else if (sample.ram_write != word_.writes() || sample.ram_address != word_.write) {
+    breach("the RAM write is not the one that the word names");
+  }
+}
+
+void RtlCore::report_step() {
+  const TraceSample& sample = now_.sample;
+  if (!std::exchange(in_run_, true)) audience_.observer.on_start(sample.pc);
+  const Value* written = nullptr;
+  if (sample.ram_write) written = &(ram_[sample.ram_address] = sample.ram_data);
+  if (audience_.observer.on_step({run_cycles_, sample.pc, word_, written, sample.flag}) ==
+      Verdict::stop) {
+    now_.inputs.halt = true;
+    if (audience_.lockstep != nullptr) audience_.lockstep->halt();
+  }
+}
+
+void RtlCore::breach(std::string_view rule) {
+  fail({.kind = RtlFailure::Kind::breach, .subject = std::string(rule)});
+}
+
+void RtlCore::fail(RtlFailure failure) {
+  if (failure_) return;
+  failure.cycle = run_cycles_;
+  failure.elapsed = clock_.elapsed;
+  // Where the program should be, if there is a model to say so.
+  const TraceSample place =
+      audience_.lockstep != nullptr ? audience_.lockstep->model().sample() : now_.sample;
+  if (place.running) failure.pc = place.pc;
+  if (place.running && !now_.sample.running) {
+    ++failure.cycle;
+    ++failure.elapsed;
+  }
+  failure_ = std::move(failure);
+  if (audience_.lockstep != nullptr) audience_.lockstep->halt();
+  if (audience_.recorder != nullptr) audience_.recorder->waveform().keep();
+}
+
+}  // namespace isovp

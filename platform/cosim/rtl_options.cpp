@@ -1,0 +1,20 @@
+#include "platform/cosim/rtl_options.hpp"
+
+#include <fmt/core.h>
+
+#include "models/isa/text.hpp"
+#include "models/types/error.hpp"
+
+namespace isovp {
+
+PowerUp parse_power_up(std::string_view text) {
+  if (text == "zeros") return {.fill = PowerUp::Fill::zeros};
+  if (text == "ones") return {.fill = PowerUp::Fill::ones};
+  const std::optional<mpz_class> seed = parse_integer(text);
+  if (!seed || !seed->fits_ulong_p()) {
+    throw InputError(fmt::format("--power-up must be zeros, ones or a seed, not '{}'", text));
+  }
+  return {.seed = seed->get_ui()};
+}
+
+}  // namespace isovp

@@ -1,0 +1,216 @@
+#include "platform/regress/coverage.hpp"
+
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "models/isa/opcodes.hpp"
+#include "models/reference/integers.hpp"
+#include "models/tlm/address_map.hpp"
+
+namespace isovp {
+namespace {
+
+/// A longer pipeline counts as full with this many products.
+constexpr unsigned most_products_in_a_row = 32;
+
+constexpr std::array fault_names = {"none", "illegal word", "call overflow", "bad address",
+                                    "cycle limit"};
+constexpr std::array region_names = {"registers", "buffer", "RAM", "ROM"};
+
+constexpr std::array situations = {
+    "pipeline: full of products",
+    "pipeline: issue and write-back in one word",
+    "pipeline: operand A written the cycle before",
+    "pipeline: operand B written the cycle before",
+    "pipeline: operand A written in the same cycle",
+    "pipeline: operand B written in the same cycle",
+    "pipeline: in flight through a call",
+    "pipeline: in flight through a byte word",
+    "operand: 0",
+    "operand: p - 1",
+    "operand: p",
+    "operand: digit 0 is the radix",
+    "convert: of p",
+    "convert: abandoned",
+    "convert: back to back",
+    "flag: select with it set",
+    "flag: select with it clear",
+    "flag: pick with it set",
+    "flag: pick with it clear",
+    "flag: compare sets it",
+    "flag: compare clears it",
+    "bytes: wrap round the buffer",
+    "bytes: wrap round the sponge's rate",
+    "bytes: store past the word's end",
+    "call: repeated",
+    "call: stack full",
+    "host: reset in mid-run",
+    "host: back-pressure",
+    "host: unmapped address",
+    "host: some strobes low",
+    "host: memory refused while busy",
+    "host: START refused while busy",
+    "host: register read while busy",
+};
+
+}  // namespace
+
+FunctionalCoverage::FunctionalCoverage(const Machine& machine)
+    : machine_(machine),
+      zero_as_p_(to_digits(machine.representation, -1)),
+      largest_(zero_as_p_),
+      ram_(machine.design.ram_words),
+      issues_(machine.longest_delay()) {
+  const Representation& form = machine.representation;
+  form.set_digit(zero_as_p_, 0, form.radix - 1);
+  for (const char* name : situations) bins_[name];
+  for (const Result& result : machine.results) bins_["result: " + result.name];
+  for (const OpcodeInfo& info : sequencer_opcodes) bins_[fmt::format("word: {}", info.mnemonic)];
+  for (const char* name : fault_names) bins_[fmt::format("fault: {}", name)];
+  for (const char* name : region_names) {
+    bins_[fmt::format("host: reads the {}", name)];
+    bins_[fmt::format("host: writes the {}", name)];
+  }
+  // A small buffer rules this one out.
+  const unsigned word_bytes = (form.digits * form.digit_bits + 7) / 8;
+  if (machine.design.buffer_bytes <= word_bytes) bins_.erase("bytes: store past the word's end");
+}
+
+Bins FunctionalCoverage::take() {
+  Bins taken = bins_;
+  for (auto& [name, reached] : bins_) reached = false;
+  run_ = {};
+  return taken;
+}
+
+void FunctionalCoverage::hit(const std::string& name, bool condition) {
+  if (condition) bins_.at(name) = true;
+}
+
+void FunctionalCoverage::on_start(RomAddress /*entry*/) { run_ = {.is_on = true, .previous = {}}; }
+
+void FunctionalCoverage::on_finish(Cycle /*cycles*/, Fault fault) {
+  run_.is_on = false;
+  if (const auto code = static_cast<unsigned>(fault); code < fault_names.size()) {
+    hit(fmt::format("fault: {}", fault_names[code]));
+  }
+}
+
+Verdict FunctionalCoverage::on_step(const Step& step) {
+  const Word& word = step.word;
+  if (run_.previous.opcode == Opcode::compare) {
+    hit(step.flag ? "flag: compare sets it" : "flag: compare clears it");
+  }
+  const bool collects_product = word.writes() && machine_.results[word.result].kind == OpKind::mul;
+  run_.products_in_a_row = collects_product ? run_.products_in_a_row + 1 : 0;
+  hit("pipeline: full of products",
+      run_.products_in_a_row == std::min(machine_.design.mul.latency, most_products_in_a_row));
+
+  if (word.issues()) see_issue(step);
+  if (word.writes()) see_write_back(step);
+  if (is_sequencer(word.opcode)) see_sequencer_word(step);
+  if (word.resets_converter && run_.latest_conversion != 0) {
+    hit("convert: abandoned",
+        step.cycle < run_.latest_conversion + machine_.units[Machine::converter_unit].interval);
+  }
+  if (word.returns && !run_.runs_left.empty()) {
+    // Only a call that returns shows that its frame was kept.
+    hit("call: stack full", run_.runs_left.size() == machine_.design.call_depth);
+    hit("call: repeated", run_.runs_left.back() > 1);
+    if (--run_.runs_left.back() == 0) run_.runs_left.pop_back();
+  }
+  run_.previous = word;
+  return Verdict::go_on;
+}
+
+void FunctionalCoverage::see_issue(const Step& step) {
+  const Word& word = step.word;
+  issues_[step.cycle] = {ram_[word.read_a], ram_[word.read_b], step.flag};
+  hit("pipeline: issue and write-back in one word", word.writes());
+  hit("pipeline: operand A written the cycle before", word.read_a == run_.previous.write);
+  hit("pipeline: operand A written in the same cycle", word.read_a == word.write);
+  if (word.read_b != idle_address) {
+    hit("pipeline: operand B written the cycle before", word.read_b == run_.previous.write);
+    hit("pipeline: operand B written in the same cycle", word.read_b == word.write);
+  }
+  if (word.starts == 0) return;
+  const unsigned interval = machine_.units[Machine::converter_unit].interval;
+  hit("convert: back to back",
+      run_.latest_conversion != 0 && step.cycle == run_.latest_conversion + interval);
+  run_.latest_conversion = step.cycle;
+}
+
+void FunctionalCoverage::see_write_back(const Step& step) {
+  const Result& result = machine_.results[step.word.result];
+  const Cycle issued = step.cycle - result.delay;
+  const Issue& issue = issues_[issued];
+  ram_[step.word.write] = *step.written;
+  hit("result: " + result.name);
+  hit("pipeline: in flight through a call", run_.latest_call > issued);
+  hit("pipeline: in flight through a byte word", run_.latest_byte_word > issued);
+  if (result.kind == OpKind::select) {
+    hit(issue.flag ? "flag: select with it set" : "flag: select with it clear", issue.a != issue.b);
+  } else if (result.kind == OpKind::convert) {
+    hit("convert: of p", issue.a == zero_as_p_);
+  } else {
+    see_operand(issue.a);
+    see_operand(issue.b);
+  }
+}
+
+void FunctionalCoverage::see_operand(const Value& value) {
+  const Representation& form = machine_.representation;
+  hit("operand: 0", value == Value{});
+  hit("operand: p - 1", value == largest_);
+  hit("operand: p", value == zero_as_p_);
+  hit("operand: digit 0 is the radix", form.digit(value, 0) == form.radix);
+}
+
+void FunctionalCoverage::see_sequencer_word(const Step& step) {
+  using enum Opcode;
+  const Word& word = step.word;
+  const OpcodeInfo& info = info_of(word.opcode);
+  hit(fmt::format("word: {}", info.mnemonic));
+  if (info.word_class == WordClass::bytes) run_.latest_byte_word = step.cycle;
+  if (info.operands == Operands::address_count) {
+    hit("bytes: wrap round the buffer", word.operand + word.count > machine_.design.buffer_bytes);
+  }
+  if (word.opcode == call) {
+    run_.latest_call = step.cycle;
+    run_.runs_left.push_back(word.count);
+  } else if (word.opcode == pick) {
+    hit(step.flag ? "flag: pick with it set" : "flag: pick with it clear");
+  } else if (word.opcode == store) {
+    const Representation& form = machine_.representation;
+    hit("bytes: store past the word's end", word.count > (form.digits * form.digit_bits + 7) / 8);
+  } else if (word.opcode == clear || word.opcode == permute) {
+    run_.sponge_position = 0;
+  } else if (word.opcode == absorb || word.opcode == squeeze) {
+    run_.sponge_position += word.count;
+    hit("bytes: wrap round the sponge's rate", run_.sponge_position > shake256_rate);
+  }
+}
+
+void FunctionalCoverage::on_host_step(const HostStep& step, bool accepted) {
+  using enum HostStep::Kind;
+  hit("host: back-pressure", step.kind == back_pressure);
+  hit("host: some strobes low", step.kind == write_low_half);
+  hit("host: START refused while busy", step.kind == start && !accepted && run_.is_on);
+  if (step.kind == reset) hit("host: reset in mid-run", std::exchange(run_.is_on, false));
+  if (step.kind == read || step.kind == write) see_access(step, accepted);
+}
+
+void FunctionalCoverage::see_access(const HostStep& step, bool accepted) {
+  const std::optional<Location> place = locate(machine_, step.address, reg::beat_bytes);
+  if (!place || step.address % reg::beat_bytes != 0) return hit("host: unmapped address");
+  const bool is_read = step.kind == HostStep::Kind::read;
+  const bool is_memory = place->region != Region::registers;
+  hit(fmt::format("host: {} the {}", is_read ? "reads" : "writes",
+                  region_names.at(static_cast<unsigned>(place->region))),
+      accepted);
+  hit("host: memory refused while busy", run_.is_on && is_memory && !accepted);
+  hit("host: register read while busy", run_.is_on && is_read && accepted);
+}
+
+}  // namespace isovp

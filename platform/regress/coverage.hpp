@@ -1,0 +1,69 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "models/types/cycle_history.hpp"
+#include "models/types/machine.hpp"
+#include "models/types/observer.hpp"
+#include "platform/regress/host_script.hpp"
+
+namespace isovp {
+
+/// Whether each bin, by name, was reached.
+using Bins = std::map<std::string, bool>;
+
+/// Finds the situations that a regression is meant to reach in what really ran.
+class FunctionalCoverage final : public Observer {
+ public:
+  /// The machine must outlive it.
+  explicit FunctionalCoverage(const Machine& machine);
+
+  /// Every bin. Taking them starts the count anew.
+  Bins take();
+
+  void on_host_write(RamAddress address, const Value& value) override { ram_[address] = value; }
+  void on_start(RomAddress entry) override;
+  Verdict on_step(const Step& step) override;
+  void on_finish(Cycle cycles, Fault fault) override;
+
+  /// A step that the host has carried out. `accepted` matters to accesses.
+  void on_host_step(const HostStep& step, bool accepted);
+
+ private:
+  struct Issue {
+    Value a;
+    Value b;
+    bool flag = false;
+  };
+
+  void hit(const std::string& name, bool condition = true);
+  void see_issue(const Step& step);
+  void see_write_back(const Step& step);
+  void see_operand(const Value& value);
+  void see_sequencer_word(const Step& step);
+  void see_access(const HostStep& step, bool accepted);
+
+  const Machine& machine_;
+  Value zero_as_p_;
+  Value largest_;
+  Bins bins_;
+  std::vector<Value> ram_;
+  CycleHistory<Issue> issues_;
+
+  /// Of the present run.
+  struct Run {
+    bool is_on = false;
+    Word previous;
+    Cycle latest_call = 0;
+    Cycle latest_byte_word = 0;
+    Cycle latest_conversion = 0;
+    unsigned products_in_a_row = 0;
+    unsigned sponge_position = 0;
+    std::vector<unsigned> runs_left{};  ///< Of each open call.
+  };
+  Run run_;
+};
+
+}  // namespace isovp

@@ -1,0 +1,308 @@
+#include "platform/regress/generator.hpp"
+
+#include <set>
+
+#include <fmt/core.h>
+
+#include "models/arith/keccak.hpp"
+#include "models/reference/integers.hpp"
+#include "models/types/error.hpp"
+#include "platform/regress/host_generator.hpp"
+
+namespace isovp {
+namespace {
+
+using Actions = std::vector<Action>;
+using Timing = Action::Timing;
+
+constexpr unsigned constant_words = 6;
+constexpr unsigned variable_words = 5;
+constexpr unsigned converted_words = 2;
+constexpr unsigned least_ram_words = 16;
+constexpr unsigned least_rom_words = 1024;
+constexpr unsigned longest_burst = 40;
+/// More than the sponge's rate, so that its position wraps.
+constexpr unsigned most_window_bytes = shake256_rate + 16;
+
+/// Every program is legal by construction: each field word starts as a constant, a `store` follows
+/// its conversion, and byte words stay in a window of the buffer that the program first fills.
+class ProgramGenerator {
+ public:
+  ProgramGenerator(const Machine& machine, Dice& dice)
+      : machine_(machine),
+        form_(machine.representation),
+        dice_(dice),
+        buffer_bytes_(machine.design.buffer_bytes),
+        window_bytes_(std::min(buffer_bytes_, dice.one_in(3) ? most_window_bytes : 24)),
+        window_(dice.one_in(3) ? buffer_bytes_ - window_bytes_ / 2 : dice.below(buffer_bytes_)),
+        uses_bytes_(!dice.one_in(3)) {}
+
+  Plan generate() {
+    operands_ = claim_words(constant_words);
+    variables_ = claim_words(variable_words);
+    converted_ = claim_words(converted_words);
+    operands_.insert(operands_.end(), variables_.begin(), variables_.end());
+    for (const RamAddress word : operands_) plan_.constants[word] = boundary_value();
+    add_subroutines();
+
+    Actions main;
+    if (uses_bytes_) fill_window(main);
+    for (unsigned left = dice_.between(4, 12); left > 0; --left) add_passage(main);
+    // What the sponge has absorbed shows only in what it gives.
+    if (uses_bytes_) fill_window(main);
+    plan_.routines.push_back(main);
+    return plan_;
+  }
+
+  /// The bytes and words that the program writes, and a RAM word that it leaves alone.
+  Footprint footprint() {
+    return {.words = variables_,
+            .spare_word = claim_words(1).front(),
+            .window = {window_, uses_bytes_ ? window_bytes_ : 0}};
+  }
+
+ private:
+  std::vector<RamAddress> claim_words(unsigned count) {
+    const unsigned last = machine_.design.ram_words - 1;
+    std::vector<RamAddress> words;
+    while (words.size() < count) {
+      const auto word = static_cast<RamAddress>(dice_.one_in(16) ? dice_.pick({1U, last})
+                                                                 : dice_.between(1, last));
+      if (claimed_.insert(word).second) words.push_back(word);
+    }
+    return words;
+  }
+
+  /// Long carries need runs of extreme digits, so a digit often takes after the one below it.
+  mpz_class boundary_value() {
+    const mpz_class p = modulus(form_);
+    if (dice_.one_in(5)) return dice_.pick<mpz_class>({0, 1, 2, p - 1, p - 2, p / 2, p / 2 + 1});
+    const unsigned stickiness = dice_.below(8);
+    unsigned kind = dice_.below(6);
+    Value value;
+    for (unsigned i = 0; i < form_.digits; ++i) {
+      const Digit radix = i + 1 == form_.digits ? form_.top_radix() : form_.radix;
+      const Digit high = dice_.bits();
+      const Digit any = (high << limb_bits | dice_.bits()) % radix;
+      if (dice_.below(8) >= stickiness) kind = dice_.below(6);
+      form_.set_digit(value, i,
+                      std::array<Digit, 6>{0, 1, radix - 2, radix - 1, any, any}.at(kind));
+    }
+    return from_digits(form_, value) % p;
+  }
+
+  [[nodiscard]] Action operation(OpKind kind, RamAddress write, RamAddress a, RamAddress b) const {
+    const auto result = std::ranges::find(machine_.results, kind, &Result::kind);
+    return {.word = {.result = static_cast<std::uint8_t>(result - machine_.results.begin()),
+                     .read_a = a,
+                     .read_b = b,
+                     .write = write}};
+  }
+
+  Action random_operation(OpKind kind) {
+    const RamAddress write = dice_.pick(variables_);
+    const RamAddress a = dice_.pick(operands_);
+    return operation(kind, write, a, dice_.one_in(8) ? a : dice_.pick(operands_));
+  }
+
+  OpKind random_kind() {
+    using enum OpKind;
+    return dice_.pick({add, add, sub, sub, mul, mul, select});
+  }
+
+  /// Each may call the one before it. Some programs use every place of the call stack.
+  void add_subroutines() {
+    const unsigned depth = machine_.design.call_depth;
+    const bool is_deep = dice_.one_in(6);
+    const unsigned count = is_deep ? depth : dice_.below(std::min(depth, 3U) + 1);
+    for (unsigned index = 0; index < count; ++index) {
+      Actions body;
+      if (!is_deep && dice_.one_in(2)) add_mixture(body, dice_.between(1, 4));
+      if (index > 0) {
+        const unsigned runs = is_deep && index + 2 < count ? 1 : dice_.between(1, 3);
+        body.push_back({{.opcode = Opcode::call, .operand = index - 1, .count = runs}});
+      }
+      if (!is_deep && uses_bytes_ && dice_.one_in(3)) add_bit_reads(body);
+      if (dice_.one_in(is_deep ? depth : 2)) add_mixture(body, 1);
+      plan_.routines.push_back(body);
+    }
+  }
+
+  void add_passage(Actions& actions) {
+    switch (dice_.below(uses_bytes_ ? 11 : 6)) {
+      case 0: return add_burst(actions);
+      case 1: return add_chain(actions);
+      case 2: return add_conversions(actions);
+      case 3: return add_call_or_wait(actions);
+      case 4:
+      case 5: return add_mixture(actions, dice_.between(3, 12));
+      case 6: return add_bit_reads(actions);
+      case 7: return add_hashing(actions);
+      default: return add_byte_moves(actions);
+    }
+  }
+
+  /// Fills a pipeline.
+  void add_burst(Actions& actions) {
+    const OpKind kind = dice_.one_in(2) ? OpKind::mul : random_kind();
+    const unsigned length = std::min(machine_.design.mul.latency + 2, longest_burst);
+    for (unsigned i = 0; i < length; ++i) {
+      actions.push_back(random_operation(kind));
+      actions.back().timing = Timing::at_once;
+    }
+  }
+
+  /// Each operation reads the one before as soon as it can, or a cycle too soon to see it.
+  void add_chain(Actions& actions) {
+    RamAddress latest = dice_.pick(operands_);
+    for (unsigned left = dice_.between(2, 6); left > 0; --left) {
+      Action action = random_operation(random_kind());
+      (dice_.one_in(2) ? action.word.read_a : action.word.read_b) = latest;
+      if (dice_.one_in(4)) action.timing = Timing::with_write;
+      latest = action.word.write;
+      actions.push_back(action);
+    }
+  }
+
+  void add_mixture(Actions& actions, unsigned length) {
+    for (unsigned i = 0; i < length; ++i) {
+      Action action = random_operation(random_kind());
+      action.timing = dice_.pick({Timing::after_write, Timing::at_once, Timing::at_once});
+      action.gap = dice_.one_in(4) ? dice_.below(4) : 0;
+      actions.push_back(action);
+    }
+  }
+
+  void add_conversions(Actions& actions) {
+    if (dice_.one_in(3)) {
+      const unsigned patience = std::min(machine_.units[Machine::converter_unit].interval, 200U);
+      actions.push_back({{.resets_converter = true,
+                          .read_a = dice_.pick(operands_),
+                          .count = dice_.below(patience)}});
+    }
+    const unsigned count = dice_.between(1, converted_words);
+    for (unsigned i = 0; i < count; ++i) {
+      RamAddress source = dice_.pick(operands_);
+      if (dice_.one_in(4)) {
+        // x - x is p, the other form of zero.
+        actions.push_back(operation(OpKind::sub, variables_.front(), source, source));
+        source = variables_.front();
+      }
+      actions.push_back(operation(OpKind::convert, converted_[i], source, idle_address));
+    }
+    if (dice_.one_in(2)) add_mixture(actions, 3);
+    if (!uses_bytes_) return;
+    const unsigned length = dice_.one_in(2) ? window_bytes_ : random_length();
+    actions.push_back(cursor_for(length));
+    actions.push_back(
+        {{.opcode = Opcode::store, .read_a = converted_[dice_.below(count)], .count = length}});
+  }
+
+  /// With a product in flight.
+  void add_call_or_wait(Actions& actions) {
+    actions.push_back(random_operation(OpKind::mul));
+    const unsigned many = 1U << dice_.below(10);
+    if (plan_.routines.empty() || dice_.one_in(4)) {
+      actions.push_back({{.opcode = Opcode::wait, .count = dice_.between(1, many)}});
+      return;
+    }
+    const auto last = static_cast<unsigned>(plan_.routines.size() - 1);
+    const unsigned callee = dice_.pick({0U, last, last});
+    const unsigned runs = dice_.between(1, plan_.routines[callee].empty() ? many : 2);
+    actions.push_back({{.opcode = Opcode::call, .operand = callee, .count = runs}});
+  }
+
+  unsigned random_length() { return dice_.between(1, dice_.one_in(4) ? window_bytes_ : 6); }
+
+  unsigned place_for(unsigned length) {
+    return (window_ + dice_.below(window_bytes_ - length + 1)) % buffer_bytes_;
+  }
+
+  Action cursor_for(unsigned length) {
+    return {{.opcode = Opcode::cursor, .operand = place_for(length)}};
+  }
+
+  Action byte_word(Opcode opcode, unsigned length) {
+    return {{.opcode = opcode, .operand = place_for(length), .count = length}};
+  }
+
+  void fill_window(Actions& actions) {
+    actions.push_back({{.opcode = Opcode::pad}});
+    actions.push_back({{.opcode = Opcode::permute}});
+    actions.push_back(byte_word(Opcode::squeeze, window_bytes_));
+  }
+
+  void add_bit_reads(Actions& actions) {
+    actions.push_back({{.opcode = Opcode::seek, .operand = 8 * place_for(2) + dice_.below(8)}});
+    for (unsigned left = dice_.between(1, 6); left > 0; --left) {
+      actions.push_back({{.opcode = dice_.pick({Opcode::next_bit, Opcode::next_change})}});
+      if (dice_.one_in(2)) actions.push_back(random_operation(OpKind::select));
+    }
+  }
+
+  void add_hashing(Actions& actions) {
+    using enum Opcode;
+    for (unsigned left = dice_.between(2, 6); left > 0; --left) {
+      const Opcode opcode = dice_.pick({clear, pad, permute, absorb, absorb, squeeze, squeeze});
+      actions.push_back(opcode == absorb || opcode == squeeze ? byte_word(opcode, random_length())
+                                                              : Action{{.opcode = opcode}});
+    }
+  }
+
+  void add_byte_moves(Actions& actions) {
+    using enum Opcode;
+    const unsigned length = random_length();
+    const Action cursor_word = cursor_for(length);
+    Action move = byte_word(dice_.pick({copy, copy, exclusive_or, compare, pick}), length);
+    actions.insert(actions.end(), {cursor_word, move});
+    if (move.word.opcode == copy) {
+      // The bytes are equal now, unless one is spoilt.
+      if (dice_.one_in(2)) {
+        const unsigned spoilt = (cursor_word.word.operand + dice_.below(length)) % buffer_bytes_;
+        actions.push_back({{.opcode = squeeze, .operand = spoilt, .count = 1}});
+      }
+      move.word.opcode = compare;
+      actions.insert(actions.end(), {cursor_word, move});
+    }
+    if (dice_.one_in(2)) return;
+    // Two words in a row share the cursor.
+    actions.push_back(cursor_for(4));
+    actions.push_back(byte_word(pick, 2));
+    actions.push_back(byte_word(dice_.pick({copy, exclusive_or}), 2));
+  }
+
+  const Machine& machine_;
+  const Representation& form_;
+  Dice& dice_;
+  unsigned buffer_bytes_;
+  unsigned window_bytes_;
+  unsigned window_;
+  bool uses_bytes_;
+
+  Plan plan_;
+  std::set<RamAddress> claimed_;
+  std::vector<RamAddress> operands_;  ///< Those that stay constant, and the variables.
+  std::vector<RamAddress> variables_;
+  std::vector<RamAddress> converted_;
+};
+
+}  // namespace
+
+void require_room_for_plans(const Machine& machine) {
+  const auto require = [](std::string_view key, unsigned value, unsigned least) {
+    if (value >= least) return;
+    throw InputError(fmt::format("{} is {}, and random programs need {}", key, value, least));
+  };
+  require("ram.words", machine.design.ram_words, least_ram_words);
+  require("rom.words", machine.design.rom_words, least_rom_words);
+}
+
+Plan random_plan(const Machine& machine, std::uint64_t seed, std::uint64_t index) {
+  Dice dice(seed, index);
+  ProgramGenerator program(machine, dice);
+  Plan plan = program.generate();
+  plan.host = random_host_script(machine, program.footprint(), dice);
+  return plan;
+}
+
+}  // namespace isovp

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <vector>
+
+#include "models/isa/image.hpp"
+#include "models/types/machine.hpp"
+#include "platform/regress/dice.hpp"
+#include "platform/regress/host_script.hpp"
+
+namespace isovp {
+
+/// The memory that a program uses. Its last two ROM words are free in any case.
+struct Footprint {
+  std::vector<RamAddress> words;  ///< Worth reading back.
+  RamAddress spare_word = 0;      ///< Free to overwrite.
+  ByteRange window;               ///< It may wrap round the buffer's end.
+};
+
+/// A host that runs the program among good and bad accesses, faults, limits and resets.
+HostScript random_host_script(const Machine& machine, const Footprint& footprint, Dice& dice);
+
+}  // namespace isovp

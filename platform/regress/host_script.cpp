@@ -1,0 +1,93 @@
+#include "platform/regress/host_script.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/core.h>
+
+#include "models/isa/text.hpp"
+#include "models/types/error.hpp"
+
+namespace isovp {
+namespace {
+
+constexpr std::string_view mark = "# host:";
+constexpr std::string_view seed_name = "seed";
+
+struct Syntax {
+  std::string_view name;
+  bool has_address = false;
+  bool has_value = false;
+};
+
+/// In the order of HostStep::Kind.
+constexpr std::array<Syntax, 9> syntaxes = {{{"load"},
+                                             {"start"},
+                                             {"finish"},
+                                             {"reset"},
+                                             {"wait", false, true},
+                                             {"read", true, false},
+                                             {"write", true, true},
+                                             {"write_low_half", true, true},
+                                             {"back_pressure"}}};
+
+/// Adds one line's step to the script, or sets its seed.
+void parse_line(std::string_view text, HostScript& script) {
+  std::vector<std::string_view> words = split(text, ' ');
+  std::erase(words, "");
+  std::size_t used = 0;
+  const auto next = [&] { return used < words.size() ? words[used++] : ""; };
+  const auto number = [&] {
+    const std::optional<mpz_class> value = parse_integer(next());
+    if (!value || !value->fits_uint_p()) throw InputError("expected a number of at most 32 bits");
+    return static_cast<std::uint32_t>(value->get_ui());
+  };
+
+  const std::string_view name = next();
+  const auto* syntax = std::ranges::find(syntaxes, name, &Syntax::name);
+  if (name == seed_name) {
+    script.seed = number();
+  } else if (syntax != syntaxes.end()) {
+    script.steps.push_back({static_cast<HostStep::Kind>(syntax - syntaxes.begin()),
+                            syntax->has_address ? number() : 0, syntax->has_value ? number() : 0});
+  } else {
+    std::vector<std::string> names = {std::string(seed_name)};
+    for (const Syntax& each : syntaxes) names.emplace_back(each.name);
+    throw InputError(fmt::format("unknown host step '{}'{}", name, suggestion(name, names)));
+  }
+  if (used < words.size()) throw InputError(fmt::format("unexpected '{}'", words[used]));
+}
+
+}  // namespace
+
+std::string script_text(const HostScript& script) {
+  std::string text = fmt::format("{} {} {}\n", mark, seed_name, script.seed);
+  for (const HostStep& step : script.steps) {
+    const Syntax& syntax = syntaxes.at(static_cast<unsigned>(step.kind));
+    text += fmt::format("{} {}", mark, syntax.name);
+    if (syntax.has_address) text += fmt::format(" {:#x}", step.address);
+    if (syntax.has_value) {
+      text +=
+          syntax.has_address ? fmt::format(" {:#x}", step.value) : fmt::format(" {}", step.value);
+    }
+    text += '\n';
+  }
+  return text;
+}
+
+HostScript parse_script(const Source& source) {
+  HostScript script{.steps = {}};
+  for (unsigned number = 1; number <= source.line_count(); ++number) {
+    const std::string_view line = source.line(number);
+    if (!line.starts_with(mark)) continue;
+    try {
+      parse_line(line.substr(mark.size()), script);
+    } catch (const InputError& error) {
+      throw InputError(source.diagnostic(number, mark.size() + 2, error.what()));
+    }
+  }
+  if (script.steps.empty()) script.steps = HostScript{}.steps;
+  return script;
+}
+
+}  // namespace isovp

@@ -1,0 +1,174 @@
+#include "platform/regress/plan.hpp"
+
+#include <set>
+
+#include <fmt/core.h>
+
+#include "models/isa/opcodes.hpp"
+
+namespace isovp {
+namespace {
+
+constexpr std::uint32_t converter_start = 1U << Machine::converter_unit;
+
+/// What is known of a routine once it is in the image.
+struct Callee {
+  RomAddress address = 0;
+  Cycle cycles = 0;
+};
+
+/// The cycles of one routine, counted from 1.
+class Timeline {
+ public:
+  Timeline(const Machine& machine, const std::vector<Callee>& callees)
+      : machine_(machine), callees_(callees) {}
+
+  void add(const Action& action) {
+    const Word& word = action.word;
+    Cycle begin = free_from_ + action.gap;
+    if (action.timing != Action::Timing::at_once) {
+      const Cycle written = std::max(written_at_[word.read_a], written_at_[word.read_b]);
+      begin = std::max(begin, written + (action.timing == Action::Timing::after_write ? 1 : 0));
+    }
+    if (word.opcode != Opcode::datapath) return add_sequencer_word(word, begin);
+    if (word.resets_converter) return add_abandoned_conversion(word, begin);
+    add_operation(word, begin);
+  }
+
+  /// Appends the routine, and gives the address of each action.
+  Callee emit(Image& image, std::vector<RomAddress>& addresses) {
+    end_with_return();
+    const auto first = static_cast<RomAddress>(image.words.size());
+    std::map<Cycle, RomAddress> address_of;
+    Cycle next = 1;
+    for (const auto& [cycle, slot] : slots_) {
+      if (const auto idle = static_cast<std::uint32_t>(cycle - next); idle > 0) {
+        image.words.push_back(idle == 1 ? Word{} : Word{.opcode = Opcode::wait, .count = idle});
+      }
+      address_of[cycle] = static_cast<RomAddress>(image.words.size());
+      image.words.push_back(slot.word);
+      image.notes.resize(image.words.size());
+      if (slot.word.writes()) image.notes.back().intended_issue = address_of.at(slot.issued);
+      next = cycle + slot.cycles;
+    }
+    for (const Cycle cycle : begins_) addresses.push_back(address_of.at(cycle));
+    return {first, next - 1};
+  }
+
+ private:
+  struct Slot {
+    Word word;
+    Cycle cycles = 1;
+    Cycle issued = 0;  ///< Of the write-back.
+  };
+
+  Word& begin_at(Cycle cycle) {
+    begins_.push_back(cycle);
+    free_from_ = cycle + 1;
+    return slots_[cycle].word;
+  }
+
+  void add_operation(const Word& word, Cycle issue) {
+    const Result& result = machine_.results[word.result];
+    const bool converts = result.kind == OpKind::convert;
+    if (converts) issue = std::max(issue, converter_free_from_);
+    while (slots_.contains(issue + result.delay)) ++issue;
+
+    Word& reader = begin_at(issue);
+    reader.read_a = word.read_a;
+    reader.read_b = word.read_b;
+    if (converts) {
+      reader.starts = converter_start;
+      converter_free_from_ = issue + machine_.units[result.unit].interval;
+    }
+    slots_[issue + result.delay] = {.word = {.result = word.result, .write = word.write},
+                                    .issued = issue};
+    written_at_[word.write] = issue + result.delay;
+  }
+
+  void add_abandoned_conversion(const Word& word, Cycle issue) {
+    issue = std::max(issue, converter_free_from_);
+    Word& reader = begin_at(issue);
+    reader.read_a = word.read_a;
+    reader.starts = converter_start;
+    // The conversion before may still be written back in the cycle after this issue.
+    const Cycle abandoned = issue + 2 + word.count;
+    slots_[abandoned].word.resets_converter = true;
+    free_from_ = converter_free_from_ = abandoned + 1;
+  }
+
+  /// Operations stay in flight through the word, as long as none is due during it.
+  void add_sequencer_word(Word word, Cycle begin) {
+    Cycle cycles = duration(word);
+    if (word.opcode == Opcode::call) {
+      cycles += word.count * callees_[word.operand].cycles;
+      word.operand = callees_[word.operand].address;
+    }
+    for (auto due = slots_.lower_bound(begin); due != slots_.end() && due->first < begin + cycles;
+         ++due) {
+      begin = due->first + 1;
+    }
+    begin_at(begin) = word;
+    slots_[begin].cycles = cycles;
+    free_from_ = begin + cycles;
+  }
+
+  void end_with_return() {
+    Cycle last = 1;
+    if (!slots_.empty()) {
+      const auto& [cycle, slot] = *slots_.rbegin();
+      const Word& word = slot.word;
+      const bool has_room =
+          word.opcode == Opcode::datapath && word.starts == 0 && !word.resets_converter;
+      last = has_room ? cycle : cycle + slot.cycles;
+    }
+    slots_[last].word.returns = true;
+  }
+
+  const Machine& machine_;
+  const std::vector<Callee>& callees_;
+  std::map<Cycle, Slot> slots_;
+  std::map<RamAddress, Cycle> written_at_;
+  std::vector<Cycle> begins_;
+  Cycle free_from_ = 1;
+  Cycle converter_free_from_ = 1;
+};
+
+std::set<std::size_t> called_routines(const Plan& plan) {
+  std::set<std::size_t> called = {plan.routines.size() - 1};
+  for (std::size_t index = plan.routines.size(); index-- > 0;) {
+    if (!called.contains(index)) continue;
+    for (const Action& action : plan.routines[index]) {
+      if (action.word.opcode == Opcode::call) called.insert(action.word.operand);
+    }
+  }
+  return called;
+}
+
+}  // namespace
+
+ScheduledPlan schedule(const Plan& plan, const Machine& machine) {
+  ScheduledPlan scheduled;
+  Image& image = scheduled.image;
+  scheduled.addresses.resize(plan.routines.size());
+  std::vector<Callee> callees(plan.routines.size());
+  for (const std::size_t index : called_routines(plan)) {
+    Timeline timeline(machine, callees);
+    for (const Action& action : plan.routines[index]) timeline.add(action);
+    callees[index] = timeline.emit(image, scheduled.addresses[index]);
+    const bool is_entry = index + 1 == plan.routines.size();
+    image.routines.push_back(
+        {is_entry ? "main" : fmt::format("part{}", index), callees[index].address});
+  }
+  image.entries.push_back({"main", callees.back().address, {}, {}, {}});
+
+  for (const auto& constant : plan.constants) {
+    const bool is_read = std::ranges::any_of(image.words, [&](const Word& word) {
+      return word.read_a == constant.first || word.read_b == constant.first;
+    });
+    if (is_read) image.constants.push_back({constant.first, constant.second});
+  }
+  return scheduled;
+}
+
+}  // namespace isovp

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "models/isa/image.hpp"
+#include "models/types/machine.hpp"
+#include "platform/regress/host_script.hpp"
+
+namespace isovp {
+
+/// One step of a program that has no schedule yet. It is one of:
+/// - an operation, whose word names both its issue and its write-back;
+/// - a conversion to abandon, whose word reads, resets the converter, and counts the cycles
+/// between;
+/// - a sequencer word, where a `call` names an earlier routine by its index.
+struct Action {
+  /// When to issue if an operand is still to be written.
+  enum class Timing : std::uint8_t { after_write, with_write, at_once };
+
+  Word word;
+  Timing timing = Timing::after_write;
+  unsigned gap = 0;  ///< Idle cycles before it.
+
+  bool operator==(const Action&) const = default;
+};
+
+/// A test in the form that is generated and shrunk: any action can be taken out, and the rest is
+/// scheduled anew.
+struct Plan {
+  std::map<RamAddress, mpz_class> constants;
+  std::vector<std::vector<Action>> routines;  ///< The last is the entry.
+  HostScript host;
+
+  bool operator==(const Plan&) const = default;
+};
+
+struct ScheduledPlan {
+  Image image;
+  /// The ROM address at which each action begins. Empty for a routine that is never called.
+  std::vector<std::vector<RomAddress>> addresses;
+};
+
+/// Issues the actions in order, each as early as the ports and the converter allow.
+ScheduledPlan schedule(const Plan& plan, const Machine& machine);
+
+}  // namespace isovp

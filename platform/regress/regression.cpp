@@ -1,0 +1,180 @@
+#include "platform/regress/regression.hpp"
+
+#include <filesystem>
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include "firmware/toolchain/assembly.hpp"
+#include "models/isa/files.hpp"
+#include "models/isa/text.hpp"
+#include "models/types/error.hpp"
+#include "platform/cosim/rtl_library.hpp"
+#include "platform/regress/generator.hpp"
+#include "platform/regress/shrinker.hpp"
+#include "platform/simulation/workers.hpp"
+
+namespace isovp {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TestOutcome, name, signature, message, file, words)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RegressionReport, tests, bins, lines)
+
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Such as "falu-p434-".
+std::string file_prefix(const Machine& machine) {
+  std::string prefix = fmt::format("{}-{}-", machine.design.name, machine.prime_name);
+  std::ranges::replace_if(
+      prefix, [](unsigned char c) { return std::isalnum(c) == 0 && c != '-'; }, '_');
+  return prefix;
+}
+
+struct SavedTest {
+  SavedTest(const Source& source, const Machine& machine)
+      : path(source.name()), image(assemble(source, machine)), script(parse_script(source)) {}
+
+  std::string path;
+  Image image;
+  HostScript script;
+};
+
+/// Runs tests in whichever process first asks it to. Each gives a report of its own.
+class Tester {
+ public:
+  Tester(const Machine& machine, const SimulationOptions& simulation,
+         const RegressionOptions& options)
+      : machine_(machine), simulation_(simulation), options_(options) {}
+
+  RegressionReport replay(const SavedTest& test) {
+    const CaseResult result = runner().run(test.image, test.script);
+    return {{outcome_of(test.path, test, result)}, result.bins, runner().line_coverage()};
+  }
+
+  RegressionReport try_random(std::uint64_t index) {
+    const Plan plan = random_plan(machine_, options_.seed, index);
+    const CaseResult result = runner().run(schedule(plan, machine_).image, plan.host);
+    const std::string name = fmt::format("seed {}, test {}", options_.seed, index + 1);
+    RegressionReport report{{{name, "", "", "", 0}}, result.bins, runner().line_coverage()};
+    if (!result.failure) return report;
+
+    const Plan shrunk = shrink(plan, machine_, [&](const Image& image, const HostScript& script) {
+      return runner().run(image, script);
+    });
+    // Running what was saved puts its source lines into the message.
+    const SavedTest saved(save(shrunk, index, result.failure->signature), machine_);
+    CaseResult again = runner().run(saved.image, saved.script);
+    if (!again.failure) again = result;
+    runner().save_history(fs::path(saved.path).replace_extension(".vcd"));
+    report.tests = {outcome_of(name, saved, again)};
+    return report;
+  }
+
+  void close_traces() {
+    if (runner_) runner_->close_traces();
+  }
+
+ private:
+  CaseRunner& runner() { return runner_ ? *runner_ : runner_.emplace(machine_, simulation_); }
+
+  static TestOutcome outcome_of(const std::string& name, const SavedTest& test,
+                                const CaseResult& result) {
+    if (!result.failure) return {name, "", "", "", 0};
+    return {name, result.failure->signature, result.failure->message, test.path,
+            test.image.words.size()};
+  }
+
+  [[nodiscard]] Source save(const Plan& plan, std::uint64_t index,
+                            const std::string& signature) const {
+    const std::string path =
+        fs::path(options_.directory) /
+        fmt::format("{}{}-{}.s", file_prefix(machine_), options_.seed, index + 1);
+    const std::string text = fmt::format(
+        "# Test {} of seed {}, shrunk. It failed on: {}\n"
+        "# `isovp regress FILE` follows the host's steps; `isovp run FILE` only loads and starts "
+        "it.\n"
+        "{}\n{}",
+        index + 1, options_.seed, signature, script_text(plan.host),
+        disassemble(schedule(plan, machine_).image, machine_));
+    std::error_code reported_by_write_file;
+    fs::create_directories(options_.directory, reported_by_write_file);
+    write_file(path, text);
+    return {path, text};
+  }
+
+  const Machine& machine_;
+  const SimulationOptions& simulation_;
+  const RegressionOptions& options_;
+  std::optional<CaseRunner> runner_;
+};
+
+void merge(RegressionReport& whole, const RegressionReport& part) {
+  whole.tests.insert(whole.tests.end(), part.tests.begin(), part.tests.end());
+  for (const auto& [name, reached] : part.bins) whole.bins[name] |= reached;
+  for (const auto& [name, reached] : part.lines) whole.lines[name] |= reached;
+}
+
+}  // namespace
+
+Shard parse_shard(std::string_view text) {
+  const std::vector<std::string_view> parts = split(text, '/');
+  const std::optional<mpz_class> index = parse_integer(parts.front());
+  const std::optional<mpz_class> count = parse_integer(parts.back());
+  if (parts.size() != 2 || !index || !count || *index < 1 || *index > *count ||
+      !count->fits_uint_p()) {
+    throw InputError(fmt::format("--shard must be K/N with K from 1 to N, not '{}'", text));
+  }
+  return {index->get_ui(), count->get_ui()};
+}
+
+std::vector<std::string> saved_tests(const Machine& machine, const std::string& directory) {
+  std::error_code error;
+  if (!fs::exists(directory, error)) return {};
+  std::vector<std::string> paths;
+  for (const fs::path& path : fs::directory_iterator(directory, error)) {
+    if (path.extension() == ".s" && path.filename().string().starts_with(file_prefix(machine))) {
+      paths.push_back(path);
+    }
+  }
+  if (error) throw InputError(fmt::format("cannot read {}: {}", directory, error.message()));
+  std::ranges::sort(paths);
+  return paths;
+}
+
+RegressionReport run_regression(const Machine& machine, const SimulationOptions& simulation,
+                                const RegressionOptions& options,
+                                const std::function<void(std::size_t, std::size_t)>& progress) {
+  if (options.count > 0) require_room_for_plans(machine);
+  std::vector<SavedTest> saved;
+  saved.reserve(options.files.size());
+  for (const std::string& path : options.files) saved.emplace_back(Source::read(path), machine);
+
+  SimulationOptions counting = simulation;
+  counting.rtl.coverage = true;
+  // Built here, the library is ready for every worker, and fails but once.
+  const RtlLibrary ready(machine, {counting.rtl.directory, counting.trace.wants_waveform(), true});
+
+  const Shard& shard = options.shard;
+  const std::size_t total =
+      saved.size() + (options.count + shard.count - shard.index) / shard.count;
+  Tester tester(machine, counting, options);
+  RegressionReport whole;
+  run_tasks(
+      total, simulation.trace.files.empty() ? options.jobs : 1,
+      [&](std::size_t task) {
+        const nlohmann::json part =
+            task < saved.size()
+                ? tester.replay(saved[task])
+                : tester.try_random((task - saved.size()) * shard.count + shard.index - 1);
+        return part.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+      },
+      [&](std::size_t task, const std::string& answer) {
+        merge(whole, nlohmann::json::parse(answer));
+        progress(task + 1, total);
+      });
+  tester.close_traces();
+  return whole;
+}
+
+}  // namespace isovp

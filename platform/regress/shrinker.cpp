@@ -1,0 +1,144 @@
+#include "platform/regress/shrinker.hpp"
+
+#include <bit>
+#include <set>
+
+#include "models/reference/integers.hpp"
+
+namespace isovp {
+namespace {
+
+class Shrinker {
+ public:
+  Shrinker(const Plan& plan, const Machine& machine, const CaseJudge& judge)
+      : machine_(machine),
+        judge_(judge),
+        plan_(plan),
+        scheduled_(schedule(plan, machine)),
+        result_(judge(scheduled_.image, plan.host)) {}
+
+  Plan shrink() {
+    if (!result_.failure) return plan_;
+    // Most failures need nothing of the host.
+    attempt([](Plan& plan) { plan.host.steps = HostScript{}.steps; });
+    for (Plan before; before != plan_;) {
+      before = plan_;
+      for_each_routine(&Shrinker::remove_actions);
+      remove_runs([](Plan& plan) -> auto& { return plan.host.steps; });
+      for_each_routine(&Shrinker::inline_calls);
+      for_each_routine(&Shrinker::simplify_actions);
+    }
+    return plan_;
+  }
+
+ private:
+  /// Keeps the change if the plan still fails in the same way.
+  template <typename Change>
+  bool attempt(Change change) {
+    Plan candidate = plan_;
+    change(candidate);
+    if (candidate == plan_) return false;
+    ScheduledPlan scheduled = schedule(candidate, machine_);
+    CaseResult result = judge_(scheduled.image, candidate.host);
+    if (!result.failure || result.failure->signature != result_.failure->signature) return false;
+    plan_ = std::move(candidate);
+    scheduled_ = std::move(scheduled);
+    result_ = std::move(result);
+    return true;
+  }
+
+  /// The entry first, since what it no longer calls needs no work.
+  void for_each_routine(void (Shrinker::*pass)(std::size_t)) {
+    for (std::size_t routine = plan_.routines.size(); routine-- > 0;) {
+      if (!scheduled_.addresses[routine].empty()) (this->*pass)(routine);
+    }
+  }
+
+  /// Delta debugging: tries to take out ever shorter runs of a list, from its end.
+  template <typename List>
+  void remove_runs(List list) {
+    for (std::size_t run = std::bit_ceil(list(plan_).size()); run > 0; run /= 2) {
+      for (std::size_t end = list(plan_).size(); end > 0; end -= std::min(run, end)) {
+        attempt([&](Plan& plan) {
+          const auto last = list(plan).begin() + static_cast<std::ptrdiff_t>(end);
+          list(plan).erase(last - static_cast<std::ptrdiff_t>(std::min(run, end)), last);
+        });
+      }
+    }
+  }
+
+  void remove_actions(std::size_t routine) {
+    remove_runs([&](Plan& plan) -> auto& { return plan.routines[routine]; });
+  }
+
+  void inline_calls(std::size_t routine) {
+    for (std::size_t index = plan_.routines[routine].size(); index-- > 0;) {
+      const Word word = plan_.routines[routine][index].word;
+      if (word.opcode != Opcode::call) continue;
+      attempt([&](Plan& plan) {
+        std::vector<Action>& actions = plan.routines[routine];
+        const std::vector<Action>& body = plan.routines[word.operand];
+        actions.insert(actions.erase(actions.begin() + static_cast<std::ptrdiff_t>(index)),
+                       body.begin(), body.end());
+      });
+    }
+  }
+
+  void simplify_actions(std::size_t routine) {
+    for (std::size_t index = 0; index < plan_.routines[routine].size(); ++index) {
+      const auto change = [&](auto edit) {
+        return attempt([&](Plan& plan) { edit(plan.routines[routine][index]); });
+      };
+      change([](Action& action) { action.gap = 0; });
+      change([](Action& action) { action.word.count = std::min(action.word.count, 1U); });
+      while (change([](Action& action) { action.word.count -= action.word.count / 2; })) {
+      }
+      fold_operand(routine, index, &Word::read_a);
+      fold_operand(routine, index, &Word::read_b);
+    }
+  }
+
+  /// Gives an operation its operand as a constant, so that what computed it can go.
+  void fold_operand(std::size_t routine, std::size_t index, RamAddress Word::* operand) {
+    const Word word = plan_.routines[routine][index].word;
+    const std::vector<Word>& words = scheduled_.image.words;
+    const auto seen = result_.operands.find(scheduled_.addresses[routine][index]);
+    if (seen == result_.operands.end() || word.*operand == idle_address ||
+        std::ranges::count(words, word.*operand, &Word::write) <=
+            (word.write == word.*operand ? 1 : 0)) {
+      return;
+    }
+    const RamAddress spare = unused_word();
+    if (spare == idle_address) return;
+    const Representation& form = machine_.representation;
+    const Value value = operand == &Word::read_a ? seen->second.first : seen->second.second;
+    attempt([&](Plan& plan) {
+      plan.constants[spare] = from_digits(form, value) % modulus(form);
+      plan.routines[routine][index].word.*operand = spare;
+    });
+  }
+
+  [[nodiscard]] RamAddress unused_word() const {
+    std::set<RamAddress> used;
+    for (const Word& word : scheduled_.image.words)
+      used.insert({word.read_a, word.read_b, word.write});
+    for (RamAddress word = 1; word < machine_.design.ram_words; ++word) {
+      if (!used.contains(word)) return word;
+    }
+    return idle_address;
+  }
+
+  const Machine& machine_;
+  const CaseJudge& judge_;
+  Plan plan_;
+  ScheduledPlan scheduled_;
+  CaseResult result_;
+};
+
+}  // namespace
+
+Plan shrink(const Plan& plan, const Machine& machine, const CaseJudge& judge) {
+  return Shrinker(plan, machine, judge).shrink();
+}
+
+}  // namespace isovp

@@ -1,0 +1,20 @@
+isovp_room(traces
+  SOURCES sample_signals.cpp trace_options.cpp vcd_importer.cpp vcd_writer.cpp waveform.cpp
+  USES isovp::isa)
+
+# GTKWave's FST library is packaged only as sources, among Verilator's.
+find_package(ZLIB QUIET)
+find_path(ISOVP_FST_DIR fstapi.c HINTS ENV VERILATOR_ROOT
+          PATH_SUFFIXES share/verilator/include/gtkwave include/gtkwave)
+if(ISOVP_FST_DIR AND ZLIB_FOUND)
+  add_library(isovp_fst STATIC ${ISOVP_FST_DIR}/fstapi.c ${ISOVP_FST_DIR}/fastlz.c
+                               ${ISOVP_FST_DIR}/lz4.c)
+  target_include_directories(isovp_fst SYSTEM PUBLIC ${ISOVP_FST_DIR})
+  target_compile_definitions(isovp_fst PRIVATE FST_CONFIG_INCLUDE="fst_config.h")
+  target_compile_options(isovp_fst PRIVATE -w -O1)
+  target_link_libraries(isovp_fst PUBLIC ZLIB::ZLIB)
+  target_sources(isovp_traces PRIVATE fst_writer.cpp)
+  target_link_libraries(isovp_traces PRIVATE isovp_fst)
+else()
+  target_sources(isovp_traces PRIVATE no_fst_writer.cpp)
+endif()

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "models/isa/encoding.hpp"
+#include "models/types/trace_sample.hpp"
+#include "traces/waveform.hpp"
+
+namespace isovp {
+
+/// A RAM word in a waveform: the scope `name`, with a signal for each digit.
+class ValueSignals {
+ public:
+  ValueSignals(Waveform& waveform, const Representation& form, const std::string& name,
+               Display display);
+
+  void set(const Value& value);
+
+ private:
+  Waveform& waveform_;
+  Representation form_;
+  std::vector<Waveform::Signal> digits_;
+};
+
+/// A TraceSample in a waveform, with its word decoded. Each level has these under the same names.
+class SampleSignals {
+ public:
+  /// The waveform and the machine must outlive it.
+  SampleSignals(Waveform& waveform, const Machine& machine, const std::string& scope);
+
+  void set(const TraceSample& sample);
+
+ private:
+  struct Column {
+    Waveform::Signal signal;
+    std::uint64_t (*read)(const TraceSample&, const Word&);
+  };
+
+  std::vector<Column> declare_columns(const std::string& scope);
+
+  Waveform& waveform_;
+  const Machine& machine_;
+  Encoding encoding_;
+  Waveform::Signal operation_;
+  std::vector<Column> columns_;
+  ValueSignals ram_data_;
+};
+
+}  // namespace isovp
