@@ -30,13 +30,16 @@ struct Count {
 struct Frequency {
   double& value;
 };
+struct Amount {
+  double& value;
+};
 
 enum class Need : bool { optional, required };
 
 struct Key {
   std::string name;
   Need need;
-  std::variant<Text, Count, Frequency> field;
+  std::variant<Text, Count, Frequency, Amount> field;
   std::string_view meaning;
 };
 
@@ -75,6 +78,16 @@ std::vector<Key> keys_of(Design& d) {
 const std::vector<std::string> figure_names = {"keygen",  "encaps", "decaps", "isogen2",
                                                "isogen3", "isoex2", "isoex3"};
 
+const std::vector<std::string> component_names = {"falu",   "mul", "add",     "sub",  "convert",
+                                                  "keccak", "ram", "control", "total"};
+const std::vector<std::string> resource_names = {"lut", "ff", "dsp", "bram", "path_ns"};
+
+std::string one_of(const std::vector<std::string>& names, std::string_view what,
+                   std::string_view name) {
+  if (std::ranges::count(names, name) != 0) return std::string(name);
+  throw InputError(fmt::format("unknown {} '{}'{}", what, name, suggestion(name, names)));
+}
+
 /// Also makes room for the keys that name a prime.
 Key find_key(Design& design, const std::string& name) {
   std::vector<std::string> names;
@@ -88,16 +101,20 @@ Key find_key(Design& design, const std::string& name) {
             ""};
   }
   if (path.size() == 3 && path[0] == "published") {
-    const std::string figure(path[2]);
-    if (std::ranges::count(figure_names, figure) == 0) {
-      throw InputError(
-          fmt::format("unknown figure '{}'{}", figure, suggestion(figure, figure_names)));
-    }
+    const std::string figure = one_of(figure_names, "figure", path[2]);
     return {name, Need::optional,
             Count{design.published[parse_prime(path[1]).name][figure], 1, 4'000'000'000}, ""};
   }
+  if (path.size() == 4 && path[0] == "resources") {
+    auto& component =
+        design.resources[parse_prime(path[1]).name][one_of(component_names, "component", path[2])];
+    return {name, Need::optional, Amount{component[one_of(resource_names, "resource", path[3])]},
+            ""};
+  }
   names.insert(names.end(), {"digits.p751", "published.p751.keygen"});
-  throw InputError(fmt::format("unknown design key '{}'{}", name, suggestion(name, names)));
+  const std::string nearest = nearest_name(name, names);
+  throw InputError(fmt::format("unknown design key '{}'{}", name,
+                               nearest.empty() ? "; `isovp designs falu` shows all" : nearest));
 }
 
 template <typename Number>
@@ -139,16 +156,27 @@ void assign(const std::string& name, const Frequency& field, const std::string& 
   field.value = *number;
 }
 
+void assign(const std::string& name, const Amount& field, const std::string& text) {
+  constexpr double most = 1e9;
+  const std::optional<double> number = parse_number<double>(text);
+  const bool in_range = number && *number >= 0 && *number <= most;
+  if (!in_range) {
+    throw InputError(fmt::format("{} must be a number from 0 to {}, not '{}'", name, most, text));
+  }
+  field.value = *number;
+}
+
 void set_key(Design& design, const std::string& name, const std::string& text) {
   std::visit([&](const auto& field) { assign(name, field, text); }, find_key(design, name).field);
+  if (name == "prime") parse_prime(text);
 }
 
 /// A value from a file is judged by its text, as one from the command line is.
-std::string text_of(const toml::node& node) {
+std::string text_of(const std::string& name, const toml::node& node) {
   if (node.is_string()) return node.as_string()->get();
   if (node.is_integer()) return std::to_string(node.as_integer()->get());
   if (node.is_floating_point()) return fmt::format("{}", node.as_floating_point()->get());
-  throw InputError("expected a number or a string");
+  throw InputError(name + " must be a number or a string");
 }
 
 void read_table(const Source& source, const toml::table& table, const std::string& prefix,
@@ -160,7 +188,7 @@ void read_table(const Source& source, const toml::table& table, const std::strin
       continue;
     }
     try {
-      set_key(design, name, text_of(node));
+      set_key(design, name, text_of(name, node));
     } catch (const InputError& error) {
       const toml::source_position at = key.source().begin;
       throw InputError(source.diagnostic(at.line, at.column, error.what()));
@@ -178,6 +206,7 @@ std::string toml_string(const std::string& text) {
 std::string toml_value(const Text& field) { return toml_string(field.value); }
 std::string toml_value(const Count& field) { return std::to_string(field.value); }
 std::string toml_value(const Frequency& field) { return fmt::format("{}", field.value); }
+std::string toml_value(const Amount& field) { return fmt::format("{}", field.value); }
 
 std::string toml_key(const std::string& prime) {
   return prime.starts_with('p') ? prime : toml_string(prime);
@@ -241,6 +270,16 @@ std::string design_text(const Design& design) {
         "[published.{}]\n",
         toml_key(prime));
     for (const auto& [figure, cycles] : figures) text += fmt::format("{} = {}\n", figure, cycles);
+  }
+  for (const auto& [prime, components] : design.resources) {
+    text += fmt::format("\n# FPGA resources in the paper, which `synth` shows.\n[resources.{}]\n",
+                        toml_key(prime));
+    for (const auto& [component, amounts] : components) {
+      std::vector<std::string> pairs;
+      for (const auto& [name, amount] : amounts)
+        pairs.push_back(fmt::format("{} = {}", name, amount));
+      text += fmt::format("{} = {{ {} }}\n", component, fmt::join(pairs, ", "));
+    }
   }
   return text;
 }

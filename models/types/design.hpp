@@ -14,6 +14,9 @@ struct UnitDesign {
 /// Figures by name, such as "isogen2", as a paper gives them for one prime.
 using PublishedFigures = std::map<std::string, unsigned>;
 
+/// What a paper's synthesis gave for one prime: by component, then by resource, such as "lut".
+using PublishedResources = std::map<std::string, std::map<std::string, double>>;
+
 /// A design file as plain data. docs/designs.md describes each key.
 struct Design {
   std::string name;
@@ -39,6 +42,8 @@ struct Design {
 
   std::map<std::string, unsigned> digits;             ///< By prime.
   std::map<std::string, PublishedFigures> published;  ///< By prime.
+
+  std::map<std::string, PublishedResources> resources;  ///< By prime.
 };
 
 }  // namespace isovp
