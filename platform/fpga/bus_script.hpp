@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "models/isa/image.hpp"
+#include "models/types/observer.hpp"
+#include "platform/soc/bus_watcher.hpp"
+
+namespace isovp {
+
+/// A driver's accesses as the script that isovp_tb.sv plays. What it read becomes the expectation.
+class BusScript final : public BusWatcher {
+ public:
+  /// The image must outlive the script.
+  explicit BusScript(const Image& image) : image_(image) {}
+
+  void on_transfer(const BusTransfer& transfer) override;
+
+  [[nodiscard]] std::size_t steps() const { return steps_.size(); }
+  /// For $readmemh.
+  [[nodiscard]] std::string text() const;
+
+ private:
+  enum class Kind : std::uint8_t { write = 1, read, await };
+
+  struct Step {
+    Kind kind;
+    std::uint32_t address = 0;
+    std::uint32_t data = 0;
+    std::uint32_t mask = 0;
+    std::string meaning;
+  };
+
+  void add_write(std::uint32_t address, std::uint32_t data);
+  void add_read(std::uint32_t address, std::uint32_t data);
+
+  const Image& image_;
+  std::vector<Step> steps_;
+  const Entry* entry_ = nullptr;  ///< Of the latest run.
+  std::size_t await_step_ = 0;
+};
+
+}  // namespace isovp

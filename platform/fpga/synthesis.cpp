@@ -1,0 +1,133 @@
+#include "platform/fpga/synthesis.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "models/isa/files.hpp"
+#include "models/isa/text.hpp"
+#include "models/rtl/sources.hpp"
+#include "models/types/error.hpp"
+#include "platform/cosim/build_cache.hpp"
+#include "platform/cosim/process.hpp"
+#include "platform/fpga/fpga_files.hpp"
+
+namespace isovp {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Part {
+  std::string name;
+  std::string title;
+  std::vector<std::string> instances;
+};
+
+const std::vector<Part> parts = {
+    {"falu", "FALU", {"u_datapath.u_falu"}},
+    {"mul", "  multiplier", {"u_datapath.u_falu.u_mul"}},
+    {"add", "  adder", {"u_datapath.u_falu.u_add"}},
+    {"sub", "  subtractor", {"u_datapath.u_falu.u_sub"}},
+    {"convert", "  converter", {"u_datapath.u_falu.u_convert"}},
+    {"keccak", "Keccak", {"u_bytes.u_sponge"}},
+    {"ram", "RAM", {"u_datapath.u_ram0", "u_datapath.u_ram1"}},
+    {"control", "control and ROM", {"u_control", "u_decoder", "u_rom"}}};
+
+void add_cells(CellCounts& sum, const CellCounts& cells) {
+  for (const auto& [type, count] : cells) sum[type] += count;
+}
+
+/// File names stay out of the script, where a space or a semicolon would end them.
+void run_yosys(const fs::path& yosys, const std::vector<RtlFile>& files, const fs::path& work,
+               const std::string& what) {
+  write_rtl_files(files, work / "rtl");
+  fs::create_directory(work / "include");
+  fs::create_directory(work / "synthesis");
+  write_file(work / "synth.ys", fpga_file("synth.ys"));
+
+  std::vector<std::string> arguments = {"-q", "-f", "verilog -sv -defer -Iinclude", "-s",
+                                        "synth.ys"};
+  for (const RtlFile& file : files) {
+    if (file.is_header()) {
+      write_file(work / "include" / fs::path(file.name).filename(), file.text);
+    } else {
+      arguments.push_back("rtl/" + file.name);
+    }
+  }
+  const ProcessResult result = run_process(yosys, arguments, work);
+  if (result.status == 0) return;
+  const std::size_t error = result.output.find("ERROR");
+  if (error == std::string::npos) {
+    throw InputError(
+        fmt::format("Yosys ended with status {} and no message, perhaps for want of "
+                    "memory",
+                    result.status));
+  }
+  const std::size_t line = result.output.rfind('\n', error) + 1;
+  throw InputError(fmt::format("Yosys rejects {}:\n{}", what,
+                               trim(std::string_view(result.output).substr(line))));
+}
+
+}  // namespace
+
+CellCounts Synthesis::cells() const {
+  CellCounts sum;
+  for (const Instance& instance : instances) add_cells(sum, instance.cells);
+  return sum;
+}
+
+std::map<std::string, ModuleUse> Synthesis::modules() const {
+  std::map<std::string, ModuleUse> uses;
+  for (const Instance& instance : instances) {
+    ++uses[instance.module].instances;
+    add_cells(uses[instance.module].cells, instance.cells);
+  }
+  return uses;
+}
+
+std::vector<Component> Synthesis::components() const {
+  std::map<std::string, CellCounts> by_part;
+  CellCounts other;
+  for (const Instance& instance : instances) {
+    bool is_placed = false;
+    for (const Part& part : parts) {
+      const auto holds = [&](const std::string& outer) { return instance.is_within(outer); };
+      if (std::ranges::none_of(part.instances, holds)) continue;
+      add_cells(by_part[part.name], instance.cells);
+      is_placed = true;
+    }
+    if (!is_placed) add_cells(other, instance.cells);
+  }
+  std::vector<Component> found;
+  for (const Part& part : parts) {
+    if (!by_part.contains(part.name)) continue;
+    found.push_back({part.name, part.title, resources_of(by_part[part.name])});
+  }
+  found.push_back({"other", "other", resources_of(other)});
+  found.push_back({"total", "total", resources_of(cells())});
+  return found;
+}
+
+Synthesis synthesize(const Machine& machine, const std::string& rtl_directory) {
+  const std::vector<RtlFile> files = rtl_sources(machine, rtl_directory);
+  const fs::path yosys = find_program("yosys", "yosys");
+  const std::string version(trim(run_process(yosys, {"-V"}).output));
+
+  std::vector<std::string> ingredients = {version, std::string(fpga_file("synth.ys"))};
+  for (const RtlFile& file : files) ingredients.insert(ingredients.end(), {file.name, file.text});
+  const fs::path results = cached_build("synthesis", ingredients, [&](const fs::path& work) {
+    const std::string what = rtl_directory.empty() ? "the RTL" : "the RTL in " + rtl_directory;
+    fmt::print(stderr,
+               "isovp: synthesizing {} for {} takes minutes; later runs will find it in {}\n", what,
+               machine.prime_name, work.parent_path().string());
+    run_yosys(yosys, files, work, what);
+  });
+
+  std::vector<Instance> instances = parse_instances(rtl_top, read_file(results / "cells.txt"),
+                                                    read_file(results / "instances.txt"));
+  std::vector<PathLeg> path = parse_longest_path(read_file(results / "timing.txt"), instances);
+  return {version.substr(0, version.find(" (")), std::move(instances), std::move(path),
+          results / "netlist.v"};
+}
+
+}  // namespace isovp
