@@ -4,6 +4,7 @@ include(Catch)
 add_library(isovp_test_main STATIC support/main.cpp)
 target_link_libraries(isovp_test_main PUBLIC Catch2::Catch2 isovp::types PkgConfig::SystemC)
 target_compile_definitions(isovp_test_main PUBLIC ISOVP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_compile_definitions(isovp_test_main PRIVATE ISOVP_TEST_CACHE="${PROJECT_BINARY_DIR}/rtl cache")
 target_compile_options(isovp_test_main PRIVATE -O0)
 
 # For tests that run programs, isovp among them.
