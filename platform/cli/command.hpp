@@ -41,6 +41,8 @@ std::unique_ptr<Command> make_run();
 std::unique_ptr<Command> make_asm();
 std::unique_ptr<Command> make_disasm();
 std::unique_ptr<Command> make_regress();
+std::unique_ptr<Command> make_synth();
+std::unique_ptr<Command> make_export();
 std::unique_ptr<Command> make_designs();
 std::unique_ptr<Command> make_bench();
 

@@ -40,7 +40,8 @@ class Exchanger {
            const std::function<std::string(std::size_t)>& task,
            const std::function<void(const std::string&)>& take) {
     const Progress progress(label, count);
-    run_tasks(count, counts_through_records() ? 1 : static_cast<unsigned>(jobs), task,
+    const bool needs_one_process = counts_through_records() || options_.level == Level::board;
+    run_tasks(count, needs_one_process ? 1 : static_cast<unsigned>(jobs), task,
               [&](std::size_t index, const std::string& answer) {
                 progress.hide();
                 take(answer);
@@ -137,6 +138,7 @@ class Kat final : public Command {
     report.text =
         fmt::format("{} on {}\n", file_, setting_text(exchanger.machine(), options.simulation()));
     add_results(report, results);
+    add_board_limits(report, options.simulation());
     report.json["wall_s"] = stopwatch.seconds();
     if (!junit_.empty())
       write_file(junit_, junit_text("SIKE" + answers.prime_name, results, stopwatch.seconds()));

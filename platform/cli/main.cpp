@@ -35,6 +35,8 @@ const std::vector<Listing> listings = {
     {"asm", make_asm, "Compiles or assembles a program into an image"},
     {"disasm", make_disasm, "Prints a program as assembly"},
     {"regress", make_regress, "Runs random programs on the RTL and the cycle model in lockstep"},
+    {"synth", make_synth, "Maps the RTL to the Xilinx 7-series with Yosys"},
+    {"export", make_export, "Writes the RTL, a ROM image, a testbench and the board's files"},
     {"designs", make_designs, "Lists the designs, or prints one"},
     {"bench", make_bench, "Measures the simulator's speed and memory"},
 };

@@ -37,6 +37,16 @@ std::string setting_text(const Machine& machine, const SimulationOptions& option
                      machine.design.clock_mhz, name_of(options.level));
 }
 
+void add_board_limits(Report& report, const SimulationOptions& options) {
+  if (options.level != Level::board) return;
+  report.json["unchecked"] = {"operations", "hazards", "assertions"};
+  report.text +=
+      "A board gives only results, faults and cycle counts.\n"
+      "Checked: its parameters, each frame's CRC, its FAULT register, and the results that this\n"
+      "command compares (kem: the two sides' secrets; kat and vectors: the file's answers).\n"
+      "Not checked: single operations against GMP, pipeline hazards, and `assert`.\n";
+}
+
 void add_costs(Report& report, const Simulation& simulation,
                const std::vector<const RunResult*>& runs, const Stopwatch& stopwatch) {
   OperationCounts operations;
@@ -47,13 +57,21 @@ void add_costs(Report& report, const Simulation& simulation,
     transfer_bytes += run->transfer_bytes;
     transfer_cycles += run->transfer_cycles;
   }
+  const Image& image = simulation.image();
+  if (simulation.options().level == Level::board) {
+    report.json.update({{"ops", {{"checked", 0}}},
+                        {"transfers", {{"bytes", transfer_bytes}}},
+                        {"rom_words", image.words.size()},
+                        {"ram_words", image.ram_words()},
+                        {"wall_s", stopwatch.seconds()}});
+    return add_board_limits(report, simulation.options());
+  }
   std::vector<std::string> counts;
   for (const OpKind kind :
        {OpKind::mul, OpKind::add, OpKind::sub, OpKind::convert, OpKind::select}) {
     report.json["ops"][std::string(name_of(kind))] = operations[kind];
     counts.push_back(fmt::format("{} {}", grouped(operations[kind]), name_of(kind)));
   }
-  const Image& image = simulation.image();
   const Design& design = simulation.machine().design;
   report.json["ops"]["checked"] = operations.checked;
   report.json["transfers"] = {{"bytes", transfer_bytes}, {"cycles", transfer_cycles}};

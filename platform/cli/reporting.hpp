@@ -30,6 +30,9 @@ Json setting_json(const Machine& machine, const SimulationOptions& options);
 /// Such as "falu with p751 at 155.8 MHz, level cycle".
 std::string setting_text(const Machine& machine, const SimulationOptions& options);
 
+/// On a board, says what could not be checked there. On other levels it adds nothing.
+void add_board_limits(Report& report, const SimulationOptions& options);
+
 /// Adds what some runs of one simulation cost: operations, transfers, memory and time.
 void add_costs(Report& report, const Simulation& simulation,
                const std::vector<const RunResult*>& runs, const Stopwatch& stopwatch);

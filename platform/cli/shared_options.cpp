@@ -46,6 +46,9 @@ void SharedOptions::declare(Arguments& arguments) {
   arguments.text("--rtl", "DIR", simulation_.rtl.directory, "Your own copy of models/rtl");
   arguments.text("--power-up", "zeros|ones|SEED", power_up_,
                  "What the RTL's registers and memories first hold [1]");
+  arguments.text("--port", "TTY", simulation_.board.port, "The serial port of --level board");
+  arguments.number("--baud", simulation_.board.baud,
+                   fmt::format("The board's bit rate [{}]", BoardOptions::default_baud));
   arguments.flag("--no-check", no_check_, "Does not check the operations against GMP");
   arguments.number("--inject", simulation_.inject,
                    "Flips a bit in the result of the Nth field operation");
@@ -66,6 +69,12 @@ SimulationOptions SharedOptions::simulation(Level otherwise) const {
   SimulationOptions options = simulation_;
   options.level = static_cast<Level>(level - level_names.begin());
   options.check = !no_check_;
+  if (options.level == Level::board) {
+    if (options.board.port.empty()) throw InputError("--level board needs --port");
+    if (options.inject != 0) throw InputError("--inject cannot reach into a board; use --level rtl");
+  } else if (!options.board.port.empty()) {
+    throw InputError("--port needs --level board");
+  }
   if (!power_up_.empty()) {
     if (!runs_rtl(options.level)) throw InputError("--power-up needs --level rtl or --level cosim");
     options.rtl.power_up = parse_power_up(power_up_);

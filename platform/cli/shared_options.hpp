@@ -23,6 +23,9 @@ class SharedOptions {
   [[nodiscard]] SimulationOptions simulation(Level otherwise = Level::cycle) const;
   /// As given, or else the design's.
   [[nodiscard]] std::string firmware() const;
+  /// Empty for the built-in sources.
+  [[nodiscard]] const std::string& rtl_directory() const { return simulation_.rtl.directory; }
+  [[nodiscard]] std::uint64_t baud() const { return simulation_.board.baud; }
   /// For a shell: isovp with `words`, and the shared options that were given, less the traces.
   [[nodiscard]] std::string command_for(std::vector<std::string> words) const;
 

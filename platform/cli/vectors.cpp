@@ -34,6 +34,7 @@ class Vectors final : public Command {
     report.json = setting_json(machine, simulation.options());
     report.text = fmt::format("{} on {}\n", file_, setting_text(machine, simulation.options()));
     add_results(report, results);
+    add_board_limits(report, simulation.options());
     return report;
   }
 

@@ -1,7 +1,7 @@
 isovp_room(simulation
   SOURCES kem.cpp known_answers.cpp loading.cpp run_counter.cpp simulation.cpp testbench.cpp
           vectors.cpp workers.cpp
-  USES isovp::soc isovp::cosim isovp::reference
+  USES isovp::soc isovp::cosim isovp::fpga isovp::reference
   HIDES isovp::toolchain)
 
 # The first is the default.

@@ -6,9 +6,10 @@
 
 namespace isovp {
 
-enum class Level : std::uint8_t { tlm, cycle, rtl, cosim };
+enum class Level : std::uint8_t { tlm, cycle, rtl, cosim, board };
 
-inline constexpr std::array<std::string_view, 4> level_names = {"tlm", "cycle", "rtl", "cosim"};
+inline constexpr std::array<std::string_view, 5> level_names = {"tlm", "cycle", "rtl", "cosim",
+                                                                "board"};
 constexpr std::string_view name_of(Level level) {
   return level_names[static_cast<unsigned>(level)];
 }

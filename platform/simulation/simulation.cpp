@@ -43,18 +43,26 @@ Simulation::Simulation(Machine machine, Image image, const SimulationOptions& op
       hazards_(machine_, image_),
       counter_(machine_, image_),
       bench_(std::make_unique<Testbench>(sc_core::sc_gen_unique_name("bench"), machine_,
-                                         options.level, options.rtl, options.trace)) {
+                                         options.level, options.rtl, options.trace, options.board)) {
+  if (options.inject != 0) bench_->accelerator().inject_error(options.inject);
+  if (options.level == Level::board) return;
   // The checker relies on the pairing that the hazard monitor has vouched for.
   attach(hazards_);
   attach(counter_);
   if (options.check) attach(checker_.emplace(machine_));
   // A trace format that is no waveform attaches its observer here, for each of options.trace.files.
-  if (options.inject != 0) bench_->accelerator().inject_error(options.inject);
 }
 
 Simulation::~Simulation() = default;
 
-void Simulation::attach(Observer& observer) { bench_->accelerator().attach(observer); }
+void Simulation::attach(Observer& observer) {
+  if (options_.level == Level::board) {
+    throw InputError("this watches every operation, and a board reports none; use --level rtl");
+  }
+  bench_->accelerator().attach(observer);
+}
+
+void Simulation::watch_bus(BusWatcher& watcher) { bench_->watch_bus(watcher); }
 
 void Simulation::load(Image image) {
   image_ = std::move(image);
@@ -146,6 +154,7 @@ void Simulation::judge(const Entry& entry, const Outcome& outcome) const {
     throw MachineError(
         fmt::format("{}\n  in {}", fault_text(outcome.fault, machine_.design), place));
   }
+  if (options_.level == Level::board) return;
   for (const Port& output : entry.outputs) {
     if (const std::string problem = hazards_.unreadable(output); !problem.empty()) {
       throw MachineError(

@@ -11,6 +11,7 @@
 #include "models/isa/sequencer.hpp"
 #include "models/reference/checker.hpp"
 #include "platform/cosim/rtl_options.hpp"
+#include "platform/fpga/board_options.hpp"
 #include "platform/simulation/level.hpp"
 #include "platform/simulation/run_counter.hpp"
 #include "platform/soc/port_data.hpp"
@@ -18,6 +19,7 @@
 
 namespace isovp {
 
+class BusWatcher;
 class Driver;
 class Testbench;
 
@@ -29,6 +31,7 @@ struct SimulationOptions {
   RtlOptions rtl{};
   TraceOptions trace{};
   Evidence evidence{};
+  BoardOptions board{};
 };
 
 struct RunResult {
@@ -56,7 +59,11 @@ class Simulation {
   RunResult run(const Entry& entry, const PortData& inputs);
 
   /// The observer must outlive the simulation. It sees the steps that the monitors let pass.
+  /// Throws InputError on a board, which reports none.
   void attach(Observer& observer);
+
+  /// The watcher must outlive the simulation.
+  void watch_bus(BusWatcher& watcher);
 
   /// Throws InputError if the operation to spoil has not come yet.
   void require_injection_done() const;

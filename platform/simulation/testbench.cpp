@@ -7,17 +7,23 @@
 #include "models/types/error.hpp"
 #include "platform/cosim/model_tracer.hpp"
 #include "platform/cosim/rtl_accelerator.hpp"
+#include "platform/fpga/board_accelerator.hpp"
 
 namespace isovp {
 
 struct Testbench::Parts {
-  Parts(const Machine& machine, Level chosen, const RtlOptions& rtl, const TraceOptions& trace)
+  Parts(const Machine& machine, Level chosen, const RtlOptions& rtl, const TraceOptions& trace,
+        const BoardOptions& connection)
       : level(chosen), power_up(rtl.power_up) {
     if (!rtl.directory.empty() && !runs_rtl(level)) {
       throw InputError("--rtl needs --level rtl or --level cosim");
     }
     if (trace.wants_waveform() && level == Level::tlm) {
       throw InputError("the tlm level has no clock and so no waveform; use --level cycle");
+    }
+    if (level == Level::board) {
+      if (!trace.files.empty()) throw InputError("--trace cannot see into a board; use --level rtl");
+      board = std::make_shared<Board>(machine, connection);
     }
     if (runs_rtl(level)) {
       library.emplace(machine, RtlBuild{rtl.directory, trace.wants_waveform(), rtl.coverage});
@@ -30,17 +36,18 @@ struct Testbench::Parts {
   Level level;
   PowerUp power_up;
   std::optional<RtlLibrary> library;
+  std::shared_ptr<Board> board;
   std::unique_ptr<WaveRecorder> recorder;
 };
 
 Testbench::Testbench(const sc_core::sc_module_name& name, const Machine& machine, Level level,
-                     const RtlOptions& rtl, const TraceOptions& trace)
-    : Testbench(name, machine, Parts(machine, level, rtl, trace)) {}
+                     const RtlOptions& rtl, const TraceOptions& trace, const BoardOptions& board)
+    : Testbench(name, machine, Parts(machine, level, rtl, trace, board)) {}
 
 Testbench::Testbench(const sc_core::sc_module_name& name, const Machine& machine, Parts parts)
     : sc_module(name),
       clock_("clock", machine.design.clock_mhz),
-      needs_wave_(parts.level != Level::tlm),
+      needs_wave_(parts.level != Level::tlm && parts.level != Level::board),
       recorder_(std::move(parts.recorder)),
       accelerator_(make_accelerator(machine, parts)),
       driver_("driver", accelerator_->machine()) {
@@ -62,6 +69,11 @@ std::unique_ptr<Accelerator> Testbench::make_accelerator(const Machine& machine,
         parts.level == Level::cosim ? lockstep : alone, recorder_.get());
     model->clk(clock_.wave);
     rtl_ = model.get();
+    return model;
+  }
+  if (parts.level == Level::board) {
+    auto model = std::make_unique<BoardAccelerator>("accelerator", machine, parts.board);
+    model->clock_period(clock_.period);
     return model;
   }
   if (parts.level == Level::tlm) {

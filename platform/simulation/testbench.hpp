@@ -6,6 +6,7 @@
 
 #include "models/tlm/accelerator.hpp"
 #include "platform/cosim/rtl_options.hpp"
+#include "platform/fpga/board_options.hpp"
 #include "platform/simulation/level.hpp"
 #include "platform/soc/clock.hpp"
 #include "platform/soc/driver.hpp"
@@ -24,7 +25,8 @@ class Testbench final : public sc_core::sc_module {
  public:
   /// Throws InputError if the level cannot run this machine or give these traces.
   Testbench(const sc_core::sc_module_name& name, const Machine& machine, Level level,
-            const RtlOptions& rtl = {}, const TraceOptions& trace = {});
+            const RtlOptions& rtl = {}, const TraceOptions& trace = {},
+            const BoardOptions& board = {});
   ~Testbench() override;
 
   /// Simulates until `job`, run in the host's thread, has returned. Its exceptions come out here.
@@ -34,6 +36,7 @@ class Testbench final : public sc_core::sc_module {
   void reset();
 
   Accelerator& accelerator() { return *accelerator_; }
+  void watch_bus(BusWatcher& watcher) { driver_.watch(watcher); }
   /// Null at the levels without RTL.
   RtlAccelerator* rtl() { return rtl_; }
   /// Completes the waveforms, after the last job. Throws InputError if one could not be written.

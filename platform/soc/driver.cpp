@@ -159,6 +159,10 @@ void Driver::transfer(tlm::tlm_command command, std::uint64_t address, void* dat
         "the accelerator refused to {} {} bytes at {:#x} (TLM status {})",
         command == TLM_READ_COMMAND ? "read" : "write", length, address, static_cast<int>(status)));
   }
+  if (watcher_ == nullptr) return;
+  watcher_->on_transfer({.is_write = command == TLM_WRITE_COMMAND,
+                         .address = static_cast<std::uint32_t>(address),
+                         .data = {static_cast<const std::uint8_t*>(data), length}});
 }
 
 }  // namespace isovp

@@ -8,6 +8,7 @@
 #include "models/isa/image.hpp"
 #include "models/isa/sequencer.hpp"
 #include "models/types/machine.hpp"
+#include "platform/soc/bus_watcher.hpp"
 #include "platform/soc/port_data.hpp"
 
 namespace isovp {
@@ -46,12 +47,16 @@ class Driver final : public sc_core::sc_module {
   tlm::tlm_response_status transport(tlm::tlm_command command, std::uint64_t address, void* data,
                                      std::size_t length);
 
+  /// The watcher must outlive the simulation.
+  void watch(BusWatcher& watcher) { watcher_ = &watcher; }
+
   [[nodiscard]] std::uint64_t bytes_moved() const { return bytes_moved_; }
 
  private:
   void transfer(tlm::tlm_command command, std::uint64_t address, void* data, std::size_t length);
 
   const Machine& machine_;
+  BusWatcher* watcher_ = nullptr;
   std::uint64_t bytes_moved_ = 0;
 };
 

@@ -1,0 +1,94 @@
+#include <fmt/core.h>
+
+#include "models/types/error.hpp"
+#include "platform/cli/port_values.hpp"
+#include "platform/cli/reporting.hpp"
+#include "platform/fpga/exported_design.hpp"
+#include "platform/simulation/known_answers.hpp"
+
+namespace isovp::cli {
+namespace {
+
+class Export final : public Command {
+  void declare(Arguments& arguments) override {
+    arguments.text("folder", "DIR", directory_, "Where the files go", Arguments::Need::required);
+    arguments.text("--program", "FILE", program_,
+                   "Microcode, assembly or an image, for the ROM and the testbench [SIKE]");
+    arguments.text("--entry", "NAME", entry_, "The routine of --program to test [the last]");
+    arguments.texts("--in", "NAME=RE[,IM]", inputs_, "An input of that routine; repeatable");
+  }
+
+  Report run(const SharedOptions& options) override {
+    if (program_.empty() && (!entry_.empty() || !inputs_.empty())) {
+      throw InputError("--entry and --in need --program");
+    }
+    const auto [machine, image] = program_.empty()
+                                      ? load_firmware(options.firmware(), options.machine)
+                                      : load_program(program_, options.machine, {entry_});
+    const BoardClock clock(machine.design.clock_mhz, options.baud());
+    ExportedDesign design(machine, image, options.rtl_directory(), clock);
+
+    BusScript script(image);
+    Simulation simulation(machine, image, model_options(options));
+    simulation.watch_bus(script);
+    const Cycle cycles = run_test(simulation);
+    simulation.require_injection_done();
+    simulation.close_traces();
+    design.add_testbench(script);
+    design.write(directory_);
+
+    Report report;
+    report.json = {{"design", machine.design.name}, {"prime", machine.prime_name},
+                   {"directory", directory_},       {"rom_words", image.words.size()},
+                   {"cycles", {{"total", cycles}}}, {"board_mhz", clock.mhz()},
+                   {"baud", options.baud()}};
+    for (const RtlFile& file : design.files()) report.json["files"].push_back(file.name);
+    report.text =
+        fmt::format("{} with {}: {} files in {}; README.md has the commands\n\n",
+                    machine.design.name, machine.prime_name, design.files().size(), directory_);
+    report.text += table_text(
+        {{"ROM", fmt::format("{} of {} words", grouped(image.words.size()),
+                             grouped(machine.design.rom_words))},
+         {"testbench",
+          fmt::format("{}, {} cycles",
+                      program_.empty() ? "SIKE's first known answer" : image.entry(entry_).name,
+                      grouped(cycles))},
+         {"board", fmt::format("VC709 at {:.1f} MHz and {} baud; not tried in Vivado or on a board",
+                               clock.mhz(), grouped(options.baud()))}},
+        2);
+    return report;
+  }
+
+  /// The testbench expects what a checked run gives. Here --rtl needs no level that runs it.
+  static SimulationOptions model_options(const SharedOptions& options) {
+    SimulationOptions settings = options.simulation(Level::tlm);
+    if (settings.level == Level::board) {
+      throw InputError("export takes its expected values from a model, not from --level board");
+    }
+    if (!runs_rtl(settings.level)) settings.rtl.directory.clear();
+    return settings;
+  }
+
+  Cycle run_test(Simulation& simulation) const {
+    if (!program_.empty()) {
+      const Entry& entry = simulation.image().entry(entry_);
+      const Representation& form = simulation.machine().representation;
+      return simulation.run(entry, parse_inputs(inputs_, entry, form)).cycles;
+    }
+    const Exchange exchange = Kem(simulation).exchange(known_answer_seeds(1).front());
+    Cycle cycles = 0;
+    for (const auto& [name, step] : exchange.steps) cycles += step.cycles;
+    return cycles;
+  }
+
+  std::string directory_;
+  std::string program_;
+  std::string entry_;
+  std::vector<std::string> inputs_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_export() { return std::make_unique<Export>(); }
+
+}  // namespace isovp::cli
