@@ -17,32 +17,37 @@ mpz_class power(const mpz_class& base, unsigned long exponent) {
 unsigned digits_for(const Design& design, const Prime& prime) {
   if (design.digits.contains(prime.name)) return design.digits.at(prime.name);
   std::vector<std::string> primes;
-  primes.reserve(design.digits.size());
-  for (const auto& [name, digits] : design.digits) primes.push_back(name);
-  throw InputError(fmt::format("design {} has no radix for the prime {}: its [digits] table has {}",
-                               design.name, prime.name,
-                               primes.empty() ? "none" : fmt::to_string(fmt::join(primes, ", "))));
+  for (const auto& [name, digits] : design.digits) {
+    if (same_prime(name, prime.name)) return digits;
+    primes.push_back(name);
+  }
+  throw InputError(fmt::format(
+      "design {0} has no radix for the prime {1}: its [digits] table has {2}; add one with --set "
+      "'digits.{1}=N'",
+      design.name, prime.name, primes.empty() ? "none" : fmt::to_string(fmt::join(primes, ", "))));
 }
 
 /// Takes the least radix R = 2^x * 3^y for which p + 1 divides R^digits.
 Representation find_representation(const Design& design, const Prime& prime) {
-  const unsigned digits = digits_for(design, prime);
-  const auto refusal = [&](std::string_view cause) {
-    return InputError(fmt::format("{} cannot have {} digits: {}", prime.name, digits, cause));
-  };
   if (prime.value < 2 || mpz_probab_prime_p(prime.value.get_mpz_t(), 1) == 0) {
     throw InputError(prime.name + " is not a prime");
   }
   if (prime.value % 4 != 3) throw InputError(prime.name + " is not 3 mod 4, so F_p(i) is no field");
 
   mpz_class rest = prime.value + 1;
-  mpz_class radix = 1;
-  for (const int factor : {2, 3}) {
-    const auto exponent =
-        mpz_remove(rest.get_mpz_t(), rest.get_mpz_t(), mpz_class(factor).get_mpz_t());
-    radix *= power(factor, (exponent + digits - 1) / digits);
+  const auto twos = mpz_remove(rest.get_mpz_t(), rest.get_mpz_t(), mpz_class(2).get_mpz_t());
+  const auto threes = mpz_remove(rest.get_mpz_t(), rest.get_mpz_t(), mpz_class(3).get_mpz_t());
+  if (rest != 1) {
+    throw InputError(fmt::format(
+        "{} does not suit radix-R arithmetic: p + 1 has a factor other than 2 and 3", prime.name));
   }
-  if (rest != 1) throw refusal("p + 1 has a factor other than 2 and 3");
+
+  const unsigned digits = digits_for(design, prime);
+  const auto refusal = [&](std::string_view cause) {
+    return InputError(fmt::format("{} cannot have {} digits: {}", prime.name, digits, cause));
+  };
+  const mpz_class radix =
+      power(2, (twos + digits - 1) / digits) * power(3, (threes + digits - 1) / digits);
   const mpz_class weight = power(radix, digits) / (prime.value + 1);
   if (radix % weight != 0 || !weight.fits_uint_p()) {
     throw refusal("R^digits / (p + 1) is too large a factor");

@@ -27,6 +27,20 @@ std::string read_file(const std::string& path) {
   return content;
 }
 
+void check_output_path(const std::string& path, const std::string& input) {
+  namespace fs = std::filesystem;
+  const auto refuse = [&](std::string_view cause) {
+    throw InputError(fmt::format("cannot write {}: {}", path, cause));
+  };
+  std::error_code ignored;
+  const fs::path folder = fs::path(path).parent_path();
+  if (fs::equivalent(path, input, ignored)) refuse("it is the input");
+  if (fs::is_directory(path, ignored)) refuse("it is a folder");
+  if (!folder.empty() && !fs::is_directory(folder, ignored)) {
+    refuse("there is no folder " + folder.string());
+  }
+}
+
 void write_file(const std::string& path, std::string_view content) {
   namespace fs = std::filesystem;
   std::error_code error;

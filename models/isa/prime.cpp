@@ -31,10 +31,13 @@ class Expression {
     if (text_.size() > longest_text) fail("it is too long");
     mpz_class value = sum();
     if (!trim(rest_).empty()) fail(fmt::format("'{}' is left over", trim(rest_)));
+    if (mpz_sizeinbase(value.get_mpz_t(), 2) > most_bits) fail("it is too large");
     return value;
   }
 
  private:
+  static constexpr unsigned most_bits = 1 << 14;
+
   [[noreturn]] void fail(std::string_view cause) const {
     throw InputError(fmt::format("cannot read the prime '{}': {}", text_, cause));
   }
@@ -66,7 +69,6 @@ class Expression {
   }
 
   mpz_class power() {
-    constexpr unsigned most_bits = 1 << 14;
     mpz_class value = operand();
     if (!accept('^')) return value;
     const mpz_class exponent = power();
@@ -117,7 +119,13 @@ Prime parse_prime(std::string_view text) {
   for (const auto& [known, expression] : named_primes) {
     if (value == Expression(expression).evaluate()) return {std::string(known), value};
   }
-  return {std::string(text), value};
+  std::string compact = name;
+  std::erase_if(compact, [](unsigned char c) { return std::isspace(c) != 0; });
+  return {compact, value};
+}
+
+bool same_prime(std::string_view a, std::string_view b) {
+  return parse_prime(a).value == parse_prime(b).value;
 }
 
 }  // namespace isovp

@@ -15,4 +15,7 @@ struct Prime {
 /// Takes a name in any letter case ("p751", "SIKEp751") or an expression ("2^372*3^239-1").
 Prime parse_prime(std::string_view text);
 
+/// Whether two names or expressions have the same value.
+bool same_prime(std::string_view a, std::string_view b);
+
 }  // namespace isovp

@@ -26,25 +26,42 @@ Examples:
 Exit status: 0 done, 1 a check failed, 2 bad input, 3 the simulated machine faulted)";
 
 /// Puts the command first, so that options may stand before it, or alone.
-void lead_with_command(std::vector<std::string>& words, const std::vector<std::string>& names) {
+void lead_with_command(std::vector<std::string>& words, const std::vector<std::string>& names,
+                       const CLI::App& default_command) {
   const auto is_general = [](const std::string& word) {
     return word == "--help" || word == "-h" || word == "--version";
   };
+  if (!words.empty() && words.front() == "help") {
+    words.erase(words.begin());
+    words.emplace_back("--help");
+  }
   if (!words.empty() && !words.front().starts_with('-')) {
-    if (words.front() == "help") {
-      words.erase(words.begin());
-      words.emplace_back("--help");
-    } else if (std::ranges::count(names, words.front()) == 0) {
-      throw InputError(
-          fmt::format("unknown command '{}'{}", words.front(), suggestion(words.front(), names)));
+    if (std::ranges::count(names, words.front()) != 0) return;
+    throw InputError(
+        fmt::format("unknown command '{}'{}", words.front(), suggestion(words.front(), names)));
+  }
+  bool is_value = false;
+  for (auto word = words.begin(); word != words.end(); ++word) {
+    if (!is_value && std::ranges::count(names, *word) != 0) {
+      std::rotate(words.begin(), word, word + 1);
+      return;
     }
-    return;
+    const CLI::Option* option = default_command.get_option_no_throw(*word);
+    is_value = !is_value && option != nullptr && option->get_items_expected_max() > 0;
   }
-  if (const auto named = std::ranges::find_first_of(words, names); named != words.end()) {
-    std::rotate(words.begin(), named, named + 1);
-  } else if (std::ranges::none_of(words, is_general)) {
-    words.insert(words.begin(), names.front());
+  if (std::ranges::none_of(words, is_general)) words.insert(words.begin(), names.front());
+}
+
+/// CLI11's complaints about the number of values, in plain words.
+std::string plain_message(const std::string& message) {
+  const std::string option = message.substr(0, message.find_first_of(": "));
+  if (message.find("At Most") != std::string::npos) return option + " is given more than once";
+  if (message.ends_with(" missing")) return option + " needs a value";
+  if (message.ends_with("flag override")) return "--" + option + " takes no value";
+  if (message.ends_with(" is required") && !option.starts_with('-')) {
+    return fmt::format("the {} is missing from the command line", option);
   }
+  return message;
 }
 
 void refuse_extras(const CLI::App& command) {
@@ -120,7 +137,7 @@ std::optional<std::size_t> parse_command_line(std::vector<std::string> words,
   }
   app.footer(footer);
 
-  lead_with_command(words, names);
+  lead_with_command(words, names, *app.get_subcommand(names.front()));
   const auto chosen =
       static_cast<std::size_t>(std::ranges::find(names, words.front()) - names.begin());
   std::ranges::reverse(words);
@@ -132,7 +149,7 @@ std::optional<std::size_t> parse_command_line(std::vector<std::string> words,
   } catch (const CLI::ParseError& error) {
     // A mistyped option also leaves a required one missing, and is the better thing to name.
     if (chosen < names.size()) refuse_extras(*app.get_subcommand(names[chosen]));
-    throw InputError(error.what());
+    throw InputError(plain_message(error.what()));
   }
   refuse_extras(*app.get_subcommand(names.at(chosen)));
   return chosen;

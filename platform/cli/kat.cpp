@@ -80,6 +80,7 @@ class Kat final : public Command {
     if (generates_ == !file_.empty()) throw InputError("kat takes either a file or --generate");
     if (generates_ && !junit_.empty())
       throw InputError("--generate checks no file, so it has no results for --junit");
+    if (!junit_.empty()) check_output_path(junit_, file_);
     return generates_ ? generate(options) : recompute(options);
   }
 

@@ -13,25 +13,39 @@ namespace {
 
 using Length = unsigned (SikeParameters::*)() const;
 
-/// Hex, or a file of hex or of raw bytes.
-Bytes read_bytes(const std::string& option, const std::string& value) {
+bool is_control(unsigned char c) { return std::iscntrl(c) != 0 && std::isspace(c) == 0; }
+bool is_ascii(unsigned char c) { return c < 0x80; }
+
+/// Hex, or a file of hex or of `length` raw bytes.
+Bytes read_bytes(const std::string& option, const std::string& value, std::size_t length) {
   std::error_code ignored;
   if (!std::filesystem::exists(value, ignored)) {
-    if (value.find_first_of("./") != std::string::npos)
+    if (value.find_first_of("./") != std::string::npos) {
       throw InputError(fmt::format("{}: there is no file {}", option, value));
-    return parse_hex_bytes(value, option);
+    }
+    try {
+      return parse_hex_bytes(value, option);
+    } catch (const InputError& error) {
+      if (value.size() >= length) throw;
+      throw InputError(fmt::format("{}, and there is no such file", error.what()));
+    }
   }
   const std::string content = read_file(value);
-  // Hundreds of key bytes always hold a control character, and text never does.
-  const bool is_raw = std::ranges::any_of(
-      content, [](unsigned char c) { return std::iscntrl(c) != 0 && std::isspace(c) == 0; });
-  return is_raw ? Bytes(content.begin(), content.end())
-                : parse_hex_bytes(Source(value, content).text(), value);
+  if (content.starts_with("\xff\xfe") && content.size() > 4 * length) {
+    throw InputError(value + " is UTF-16 text; save it as UTF-8");
+  }
+  if (std::ranges::none_of(content, is_control)) {
+    const Source source(value, content);
+    if (content.size() != length || std::ranges::all_of(source.text(), is_ascii)) {
+      return parse_hex_bytes(source.text(), value);
+    }
+  }
+  return {content.begin(), content.end()};
 }
 
 Bytes read_key(const std::string& option, const std::string& value,
                const SikeParameters& parameters, Length length) {
-  Bytes bytes = read_bytes(option, value);
+  Bytes bytes = read_bytes(option, value, (parameters.*length)());
   if (bytes.size() == (parameters.*length)()) return bytes;
   const auto sets = sike_parameter_sets();
   const auto other = std::ranges::find(sets, bytes.size(), length);

@@ -37,7 +37,8 @@ std::string shell_command(const std::vector<std::string>& words) {
 void SharedOptions::declare(Arguments& arguments) {
   arguments.text("--design", "NAME|FILE", machine.design,
                  "A built-in design or a TOML file [falu]");
-  arguments.text("--prime", "NAME", machine.prime, "p434, p503, p610 or p751 [the design's]");
+  arguments.text("--prime", "NAME|EXPR", machine.prime,
+                 "p434, p503, p610, p751, or such as 2^127-1 [the design's]");
   arguments.texts("--set", "KEY=VALUE", machine.overrides, "Overrides a design key; repeatable");
   arguments.text("--firmware", "NAME|FILE", firmware_,
                  "paper, or a SIKE of your own [the design's]");

@@ -18,7 +18,8 @@ class Vectors final : public Command {
   Report run(const SharedOptions& options) override {
     const Source source = Source::read(file_);
     MachineChoice choice = options.machine;
-    if (choice.prime.empty()) choice.prime = prime_named_in(source);
+    const std::string named = prime_named_in(source);
+    if (choice.prime.empty()) choice.prime = named;
     const Machine machine = load_machine(choice);
     const std::vector<Vector> vectors = parse_vectors(source, machine);
 
@@ -35,6 +36,9 @@ class Vectors final : public Command {
     report.text = fmt::format("{} on {}\n", file_, setting_text(machine, simulation.options()));
     add_results(report, results);
     add_board_limits(report, simulation.options());
+    if (!report.failure.empty() && !named.empty() && named != machine.prime_name) {
+      report.failure += fmt::format("\n  the file's heading names {}; is --prime right?", named);
+    }
     return report;
   }
 

@@ -14,6 +14,10 @@ constexpr std::array<std::pair<const char*, Bytes Exchange::*>, 4> exchange_fiel
 /// The public keys of compressed SIKE, for files that have lost their heading.
 constexpr std::array<std::size_t, 4> compressed_key_bytes = {197, 225, 274, 335};
 
+const std::vector<std::string> field_names = {"count", "seed", "pk", "sk", "ct", "ss"};
+
+constexpr std::string_view hex_characters = "0123456789abcdefABCDEF \t";
+
 struct Field {
   unsigned line;
   std::string text;
@@ -43,22 +47,29 @@ class Reader {
   }
 
   void read_line(unsigned line) {
-    static const std::vector<std::string> names = {"count", "seed", "pk", "sk", "ct", "ss"};
     std::string_view text = source_.line(line);
     if (const std::size_t comment = text.find('#'); comment != std::string_view::npos) {
       read_comment(line, lower_case(trim(text.substr(comment + 1))));
       text = text.substr(0, comment);
     }
-    if (trim(text).empty()) return;
+    text = trim(text);
+    if (text.empty()) {
+      open_field_ = nullptr;
+      return;
+    }
     const std::size_t equals = text.find('=');
     if (equals == std::string_view::npos) {
-      if (open_field_ == nullptr) fail(line, "expected NAME = VALUE");
-      open_field_->text += trim(text);
+      if (open_field_ == nullptr || text.find_first_not_of(hex_characters) != std::string::npos) {
+        const bool is_cut = line == source_.line_count();
+        fail(line,
+             fmt::format("expected NAME = VALUE{}", is_cut ? "; is the file truncated?" : ""));
+      }
+      open_field_->text += text;
       return;
     }
     const std::string name = lower_case(trim(text.substr(0, equals)));
-    if (std::ranges::count(names, name) == 0)
-      fail(line, fmt::format("unknown field '{}'{}", name, suggestion(name, names)));
+    if (std::ranges::count(field_names, name) == 0)
+      fail(line, fmt::format("unknown field '{}'{}", name, suggestion(name, field_names)));
     if (name == "count") records_.emplace_back();
     if (records_.empty()) fail(line, "a record begins with 'count'");
     const auto [field, is_new] =
@@ -80,12 +91,7 @@ class Reader {
   /// Any length is good while `length` is 0.
   [[nodiscard]] Bytes bytes(const Fields& fields, const std::string& name,
                             std::size_t length) const {
-    const auto found = fields.find(name);
-    if (found == fields.end()) {
-      fail(fields.at("count").line,
-           fmt::format("this record has no '{}'; is the file truncated?", name));
-    }
-    const auto& [line, text] = found->second;
+    const auto& [line, text] = fields.at(name);
     Bytes value;
     try {
       value = parse_hex_bytes(text, name);
@@ -100,6 +106,11 @@ class Reader {
   }
 
   KnownAnswer record(const Fields& fields) {
+    const Field& count = fields.at("count");
+    for (const std::string& name : field_names) {
+      if (fields.contains(name)) continue;
+      fail(count.line, fmt::format("this record has no '{}'; is the file truncated?", name));
+    }
     const std::size_t key_bytes = bytes(fields, "pk", 0).size();
     const unsigned key_line = fields.at("pk").line;
     if (parameters_ == nullptr) {
@@ -110,7 +121,6 @@ class Reader {
         fail(key_line, fmt::format("no SIKE prime has a pk of {}", counted(key_bytes, "byte")));
       parameters_ = &*found;
     }
-    const Field& count = fields.at("count");
     if (!parse_integer(count.text)) fail(count.line, "count is not a number");
     return {count.text,
             count.line,
@@ -161,7 +171,8 @@ std::string first_difference(const Exchange& expected, const Exchange& actual) {
 Seed to_seed(const Bytes& bytes) {
   Seed seed{};
   if (bytes.size() != seed.size())
-    throw InputError(fmt::format("a seed has {} bytes, not {}", seed.size(), bytes.size()));
+    throw InputError(fmt::format("the seed has the wrong length: {}, where it needs {}",
+                                 counted(bytes.size(), "byte"), seed.size()));
   std::ranges::copy(bytes, seed.begin());
   return seed;
 }
