@@ -7,7 +7,7 @@ struct Point(x: fp2, z: fp2)
 struct Curve(a24: fp2, c24: fp2)
 
 routine curve_with(a: fp2) -> (e: Curve) {
-  e = Curve(a + 2, 4)
+  e = Curve((a + 2) * inv(4), 1)
 }
 
 routine double(p: Point, e: Curve) -> (r: Point) {
@@ -28,32 +28,33 @@ routine triple(p: Point, e: Curve) -> (r: Point) {
   r = Point(2 * p.x * (u + v)^2, 2 * p.z * (u - v)^2)
 }
 
-# 2P and P + Q, given P − Q and (A/C + 2) / 4.
-routine double_and_add(p: Point, q: Point, difference: Point, a24: fp2) -> (twice: Point, sum: Point) {
-  twice = double(p, Curve(a24, 1))
+# 2P and P + Q, given P − Q.
+routine double_and_add(p: Point, q: Point, difference: Point, e: Curve) -> (twice: Point, sum: Point) {
+  twice = double(p, e)
   u = (p.x + p.z) * (q.x - q.z)
   v = (p.x - p.z) * (q.x + q.z)
   sum = Point(difference.z * (u + v)^2, difference.x * (u - v)^2)
 }
 
-# P + [key]Q on the curve with A/C = a, from the x-coordinates of P, Q and P − Q.
+# P + [key]Q, from the x-coordinates of P, Q and P − Q.
 # Only the lowest `count` bits of the key are read.
-routine ladder(basis: fp2[3], a: fp2, key: bytes[], count: int) -> (p: Point) {
-  a24 = (a + 2) * inv(4)
+routine ladder(basis: fp2[3], e: Curve, key: bytes[], count: int) -> (p: Point) {
   p, q, r = Point(basis[0], 1), Point(basis[1], 1), Point(basis[2], 1)
 
   # A set bit adds Q to P, and a clear one to P − Q. The two stay swapped until the bit changes.
   repeat changed in changes(key, count) {
     p, r = swap(changed, p, r)
-    q, r = double_and_add(q, r, p, a24)
+    q, r = double_and_add(q, r, p, e)
   }
   p = select(bit(key, count - 1), r, p)
 }
 
-# A/C of the curve on which these are the x-coordinates of P, Q and P − Q.
-routine coefficient_from(basis: fp2[3]) -> (a: fp2) {
+# The curve on which these are the x-coordinates of P, Q and P − Q.
+routine curve_through(basis: fp2[3]) -> (e: Curve) {
   p, q, r = basis[0], basis[1], basis[2]
-  a = (p * q + r * (p + q) - 1)^2 * inv(2 * (2 * (p * q * r))) - (p + q + r)
+  c = 2 * (2 * (p * q * r))
+  a = (p * q + r * (p + q) - 1)^2 - (p + q + r) * c
+  e = Curve(a + 2 * c, 2 * (2 * c))
 }
 
 routine j_invariant(e: Curve) -> (j: fp2) {

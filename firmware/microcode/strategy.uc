@@ -7,14 +7,14 @@
 
 const UNREACHABLE = 2^60
 
-# splits[n][h] is the best m for height h when n more points may wait. There are no more rows than
-# help, so len(splits) − 1 is the number of places to set aside.
+# splits[n][h] is the best m for height h while n points wait. At most `places` wait at once, and
+# no more than help.
 routine optimal_splits(height: int, places: int, multiply_cost: int, evaluate_cost: int) -> (splits: int[][]) {
   zeros = [0 for h in 0..height + 1]
-  splits = [zeros]
+  splits = []
   costs = [0, 0] ++ [UNREACHABLE for h in 1..height]
   improves = 1
-  while improves and len(splits) <= places {
+  while improves and len(splits) < places {
     deeper_costs = costs
     row = zeros
     m = 1
@@ -32,7 +32,7 @@ routine optimal_splits(height: int, places: int, multiply_cost: int, evaluate_co
     }
     improves = costs[height] < deeper_costs[height]
     if improves {
-      splits = splits ++ [row]
+      splits = [row] ++ splits
     }
   }
 }

@@ -6,6 +6,7 @@
 #include "firmware/toolchain/assembly.hpp"
 #include "firmware/toolchain/tokens.hpp"
 #include "models/isa/encoding.hpp"
+#include "models/isa/prime.hpp"
 #include "models/isa/text.hpp"
 #include "models/types/error.hpp"
 
@@ -18,6 +19,22 @@ std::vector<std::string> names_of(const Items& items, Name name) {
   names.reserve(items.size());
   for (const auto& item : items) names.emplace_back(std::invoke(name, item));
   return names;
+}
+
+bool is_ram_word_name(const std::string& name) {
+  return name.starts_with('r') && parse_integer(name.substr(1));
+}
+
+/// Reads what follows `.prime`.
+std::string prime_operand(TokenStream& tokens) {
+  const Token& name = tokens.at(Token::Kind::text)
+                          ? tokens.next()
+                          : tokens.expect(Token::Kind::name, "a prime's name or quoted expression");
+  try {
+    return parse_prime(name.text).name;
+  } catch (const InputError& error) {
+    tokens.fail(name.at, error.what());
+  }
 }
 
 class Assembler {
@@ -51,6 +68,10 @@ class Assembler {
   using Addresses = std::map<std::string, RomAddress>;
 
   [[nodiscard]] RomAddress here() const { return static_cast<RomAddress>(image_.words.size()); }
+
+  [[noreturn]] void break_rule(Location at, std::string_view message) const {
+    throw RuleError(image_.sources.front().diagnostic(at.line, at.column, message));
+  }
 
   /// A name with any fields and indices, such as `p[0].x.re` or `invert.loop.2`.
   Token path(std::string_view what) {
@@ -100,7 +121,7 @@ class Assembler {
                                                      }))));
     }
     if (*index < least || *index >= design_.ram_words) {
-      tokens_.fail(name.at, fmt::format("the RAM has the words r1 to r{}", design_.ram_words - 1));
+      break_rule(name.at, fmt::format("the RAM has the words r1 to r{}", design_.ram_words - 1));
     }
     return static_cast<RamAddress>(index->get_ui());
   }
@@ -140,11 +161,14 @@ class Assembler {
   }
 
   void directive() {
-    static const std::vector<std::string> names = {"entry",  "routine", "in",  "out",
-                                                   "decode", "const",   "name"};
+    static const std::vector<std::string> names = {"entry",  "routine", "in",   "out",
+                                                   "decode", "const",   "name", "prime"};
     const std::string& kind = names[one_of("directive", names)];
     if (kind == "entry") {
       const Token name = path("the entry's name");
+      if (entries_.empty() && !image_.entries.empty()) {
+        tokens_.fail(name.at, "inputs and outputs belong after their `.entry`, not before it");
+      }
       define(entries_, name);
       if (image_.routines.empty() || image_.routines.back().address != here()) begin_routine(name);
       image_.entries.push_back({name.text, here(), {}, {}, {}});
@@ -157,12 +181,33 @@ class Assembler {
       tokens_.expect("bytes");
       current_entry().decoded.push_back({word, byte_range()});
     } else if (kind == "const") {
-      const RamAddress word = ram_word();
-      image_.constants.push_back({word, tokens_.expect_number()});
+      constant();
+    } else if (kind == "prime") {
+      prime();
     } else {
       const Token name = path("a name");
+      if (is_ram_word_name(name.text)) {
+        tokens_.fail(name.at, fmt::format("'{}' is a RAM word already", name.text));
+      }
       aliases_[name.text] = ram_word();
+      image_.variables.push_back({name.text, aliases_[name.text]});
     }
+  }
+
+  void constant() {
+    const Location at = tokens_.peek().at;
+    const RamAddress word = ram_word();
+    if (std::ranges::count(image_.constants, word, &Constant::word) != 0) {
+      tokens_.fail(at, fmt::format("r{} holds a constant already", word));
+    }
+    image_.constants.push_back({word, tokens_.expect_number()});
+  }
+
+  void prime() {
+    const Location at = tokens_.peek().at;
+    const std::string name = prime_operand(tokens_);
+    if (same_prime(name, machine_.prime_name)) return;
+    tokens_.fail(at, fmt::format("this program is for {}, not {}", name, machine_.prime_name));
   }
 
   void port(std::vector<Port>& ports) {
@@ -175,14 +220,14 @@ class Assembler {
         port.ranges.push_back(byte_range());
         tokens_.accept(",");
       }
+      if (tokens_.accept("scalar"))
+        port.scalar_bits = number("the count of bits", 1, 8ULL * port.byte_count());
       return;
     }
     port.words.push_back(ram_word());
     if (tokens_.accept(",")) port.words.push_back(ram_word());
     // A port that is called r5 must not hide the RAM word.
-    if (port.words.size() == 1 &&
-        !(name.text.starts_with('r') && parse_integer(name.text.substr(1))))
-      aliases_[name.text] = port.words[0];
+    if (port.words.size() == 1 && !is_ram_word_name(name.text)) aliases_[name.text] = port.words[0];
     if (port.words.size() == 2) {
       aliases_[name.text + ".re"] = port.words[0];
       aliases_[name.text + ".im"] = port.words[1];
@@ -197,7 +242,7 @@ class Assembler {
     }
     const Location at = tokens_.peek().at;
     if (here() == design_.rom_words)
-      tokens_.fail(at, fmt::format("the ROM is too small: rom.words is {}", design_.rom_words));
+      break_rule(at, fmt::format("the ROM is too small: rom.words is {}", design_.rom_words));
     const auto* info =
         std::ranges::find(sequencer_opcodes, tokens_.peek().text, &OpcodeInfo::mnemonic);
     Word word;
@@ -262,7 +307,7 @@ class Assembler {
       const unsigned index = one_of("instruction", mnemonics);
       if (index >= parts) tokens_.fail(at, "a sequencer word stands alone");
       if (seen[index] && mnemonics[index] != "start")
-        tokens_.fail(at, fmt::format("a word has only one '{}'", mnemonics[index]));
+        break_rule(at, fmt::format("a port clash: a word has only one '{}'", mnemonics[index]));
       seen[index] = true;
       datapath_part(mnemonics[index], word);
       const bool starts_converter = ((word.starts >> Machine::converter_unit) & 1) != 0;
@@ -308,6 +353,16 @@ class Assembler {
 };
 
 }  // namespace
+
+std::string prime_of_assembly(const Source& source) {
+  TokenStream tokens(source, 0);
+  while (!tokens.at(Token::Kind::file_end)) {
+    if (tokens.accept(".") && tokens.accept("prime")) return prime_operand(tokens);
+    while (!tokens.at(Token::Kind::line_end)) tokens.next();
+    tokens.skip_line_ends();
+  }
+  return "";
+}
 
 Image assemble(const Source& source, const Machine& machine) {
   return Assembler(source, machine).assemble();

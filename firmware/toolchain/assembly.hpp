@@ -11,6 +11,12 @@ namespace isovp {
 /// leaves the timing to the author. Throws InputError.
 Image assemble(const Source& source, const Machine& machine);
 
+/// The prime that a `.prime` directive names; empty if there is none.
+std::string prime_of_assembly(const Source& source);
+
+/// One word as assembly, without its label.
+std::string word_text(const Image& image, RomAddress pc, const Machine& machine);
+
 /// Text that assembles to the same words, constants and entries.
 std::string disassemble(const Image& image, const Machine& machine);
 

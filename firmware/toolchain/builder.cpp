@@ -1,5 +1,7 @@
 #include "firmware/toolchain/builder.hpp"
 
+#include <utility>
+
 #include <fmt/core.h>
 
 #include "models/types/error.hpp"
@@ -35,8 +37,20 @@ void Builder::close() {
   open_.pop_back();
 }
 
-void Builder::name_if_unnamed(NodeId node, const std::string& name) {
-  if (program_.nodes[node].name.empty()) program_.nodes[node].name = name;
+void Builder::add_name(NodeId node, const std::string& name) {
+  // A value that is handed on and on would gather names without end.
+  constexpr std::size_t longest = 200;
+  std::string& names = program_.nodes[node].name;
+  if (is_ghost_ || names.size() > longest ||
+      (" " + names + " ").find(" " + name + " ") != std::string::npos)
+    return;
+  names += names.empty() ? name : " " + name;
+}
+
+void Builder::add_probe(Probe probe) {
+  grow(size_);
+  probe.origin = origin_;
+  steps().back().probes.push_back(std::move(probe));
 }
 
 SlotId Builder::add_slot(Slot slot) {
@@ -84,6 +98,7 @@ NodeId Builder::read(SlotId slot) {
 }
 
 void Builder::write(SlotId slot, NodeId node) {
+  if (is_ghost_) throw InputError("assert and print cannot change a `ram` variable");
   // The store keeps `node` itself, so that a constant read back in this block still folds.
   open_.back().stores[slot] = {slot, node, origin_};
 }
@@ -116,21 +131,24 @@ SlotId Builder::spill(NodeId node) {
 }
 
 NodeId Builder::operate(OpKind op, std::array<NodeId, 4> inputs) {
+  if (is_ghost_) return add_operation(op, inputs);
   for (NodeId& input : inputs) {
     if (input != none) input = use(input);
   }
-  const unsigned degree = inputs[2] == none ? 1 : 2;
-  const bool commutes = degree == 1 && (op == OpKind::add || op == OpKind::mul);
+  const bool commutes = inputs[2] == none && (op == OpKind::add || op == OpKind::mul);
   std::array<NodeId, 4> key = inputs;
   if (commutes && key[0] > key[1]) std::swap(key[0], key[1]);
-
   const auto [place, is_new] = open_.back().operations.try_emplace({op, key});
-  if (!is_new) return place->second;
-  place->second =
-      add_node({.kind = Node::Kind::operation, .op = op, .degree = degree, .inputs = inputs});
-  if (degree == 2)
-    add_node({.kind = Node::Kind::second_part, .inputs = {place->second, none, none, none}});
+  if (is_new) place->second = add_operation(op, inputs);
   return place->second;
+}
+
+NodeId Builder::add_operation(OpKind op, const std::array<NodeId, 4>& inputs) {
+  const unsigned degree = inputs[2] == none ? 1 : 2;
+  const NodeId id =
+      add_node({.kind = Node::Kind::operation, .op = op, .degree = degree, .inputs = inputs});
+  if (degree == 2) add_node({.kind = Node::Kind::second_part, .inputs = {id, none, none, none}});
+  return id;
 }
 
 void Builder::end_block() {
@@ -152,6 +170,11 @@ void Builder::note_write(SlotId slot) {
 }
 
 void Builder::end_step(const Action& action) {
+  if (is_ghost_) {
+    throw InputError(
+        "assert and print can do field arithmetic, and show or compare bytes. This needs the "
+        "machine: assign it to a variable first");
+  }
   grow(size_);
   end_block();
   const Opcode opcode = action.word.opcode;
@@ -181,10 +204,6 @@ const Action* Builder::only_call(ProcedureId procedure) const {
 }
 
 void Builder::emit_call(ProcedureId callee, std::uint64_t count) {
-  if (const Action* inner = only_call(callee);
-      inner != nullptr && count > 1 && inner->word.count == 1) {
-    callee = inner->callee;
-  }
   if (count > max_repeats_) {
     const ProcedureId outer_loop = open(program_.procedures[callee].name);
     emit_call(callee, max_repeats_);
@@ -193,9 +212,14 @@ void Builder::emit_call(ProcedureId callee, std::uint64_t count) {
     count %= max_repeats_;
   }
   if (count == 0) return;
-  end_step({.word = {.opcode = Opcode::call, .count = static_cast<std::uint32_t>(count)},
-            .origin = origin_,
-            .callee = callee});
+  Action call{.word = {.opcode = Opcode::call, .count = static_cast<std::uint32_t>(count)},
+              .origin = origin_,
+              .callee = callee};
+  if (const Action* inner = only_call(callee);
+      inner != nullptr && count > 1 && inner->word.count == 1) {
+    call.loop = std::exchange(call.callee, inner->callee);
+  }
+  end_step(call);
 }
 
 }  // namespace isovp::ir

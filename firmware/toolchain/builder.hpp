@@ -19,13 +19,18 @@ class Builder {
   ProcedureId open(std::string name);
   void close();
   [[nodiscard]] ProcedureId current() const { return open_.back().id; }
-  [[nodiscard]] const std::string& current_name() const {
-    return program_.procedures[current()].name;
-  }
 
   /// Tags what is built from now on.
   void set_origin(SourceLine origin) { origin_ = origin; }
-  void name_if_unnamed(NodeId node, const std::string& name);
+  void add_name(NodeId node, const std::string& name);
+
+  /// Ghost nodes serve only probes, and leave the program as it would be without them.
+  void set_ghost(bool is_ghost) { is_ghost_ = is_ghost; }
+  [[nodiscard]] bool is_ghost() const { return is_ghost_; }
+  NodeId ghost_inverse(NodeId node) {
+    return add_node({.kind = Node::Kind::inverse, .inputs = {node, none, none, none}});
+  }
+  void add_probe(Probe probe);
 
   SlotId add_slot(Slot slot);
   NodeId constant(const mpz_class& reduced);
@@ -68,6 +73,7 @@ class Builder {
   std::vector<Step>& steps() { return program_.procedures[current()].steps; }
   unsigned step_index() { return static_cast<unsigned>(steps().size() - 1); }
   NodeId add_node(Node node);
+  NodeId add_operation(OpKind op, const std::array<NodeId, 4>& inputs);
   NodeId load(SlotId slot);
   NodeId use(NodeId node);
   SlotId spill(NodeId node);
@@ -83,6 +89,7 @@ class Builder {
   std::map<mpz_class, NodeId> constants_;
   std::unordered_map<NodeId, SlotId> spills_;
   SourceLine origin_;
+  bool is_ghost_ = false;
   std::size_t size_ = 0;
 };
 

@@ -62,7 +62,7 @@ ByteString ByteBuilder::allocate(unsigned length) {
   (context.in_kernel ? kernel_bytes_ : entry_end_) += length;
   highest_entry_end_ = std::max(highest_entry_end_, entry_end_);
   if (highest_entry_end_ + kernel_bytes_ > capacity_) {
-    throw InputError(fmt::format(
+    throw RuleError(fmt::format(
         "the byte buffer is too small: buffer.bytes is {}, and up to here the program needs {}",
         capacity_, highest_entry_end_ + kernel_bytes_));
   }

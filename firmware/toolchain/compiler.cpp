@@ -78,6 +78,10 @@ Image compile(const Source& source, const Machine& machine, const CompileOptions
   Image image = link(machine, scheduler, evaluator.program());
   for (unsigned file = 0; file < modules.file_count(); ++file)
     image.sources.push_back(modules.source(file));
+  for (const Declaration* routine : all_routines(modules)) {
+    image.source_routines.push_back(
+        {routine->name, routine->at.file, routine->at.line, routine->last_line});
+  }
   return image;
 }
 

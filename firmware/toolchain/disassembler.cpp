@@ -15,7 +15,9 @@ std::string port_text(std::string_view directive, const Port& port) {
   ranges.reserve(port.ranges.size());
   for (const auto& [offset, length] : port.ranges)
     ranges.push_back(fmt::format(" {} {}", offset, length));
-  return fmt::format("{} {} bytes{}\n", directive, port.name, fmt::join(ranges, ","));
+  const std::string scalar =
+      port.scalar_bits == 0 ? "" : fmt::format(" scalar {}", port.scalar_bits);
+  return fmt::format("{} {} bytes{}{}\n", directive, port.name, fmt::join(ranges, ","), scalar);
 }
 
 std::string heading(const Image& image, RomAddress pc) {
@@ -78,21 +80,26 @@ std::string sequencer_text(const Word& word, const Image& image) {
 
 }  // namespace
 
+std::string word_text(const Image& image, RomAddress pc, const Machine& machine) {
+  const Word& word = image.words[pc];
+  return word.opcode == Opcode::datapath ? datapath_text(word, image.notes[pc], machine)
+                                         : sequencer_text(word, image);
+}
+
 std::string disassemble(const Image& image, const Machine& machine) {
   std::set<RomAddress> collected;
   for (RomAddress pc = 0; pc < image.words.size(); ++pc) {
     if (image.words[pc].writes()) collected.insert(image.notes[pc].intended_issue);
   }
-  std::string text = fmt::format("# For {}. The label iN is ROM address N.\n", machine.prime_name);
+  std::string text =
+      fmt::format("# The label iN is ROM address N.\n.prime \"{}\"\n", machine.prime_name);
   for (const auto& [word, value] : image.constants)
     text += fmt::format(".const r{} 0x{}\n", word, value.get_str(16));
   for (RomAddress pc = 0; pc < image.words.size(); ++pc) {
-    const Word& word = image.words[pc];
     const WordNote& note = image.notes[pc];
     const std::string line =
         fmt::format("{:<8}{}", collected.contains(pc) ? fmt::format("i{}: ", pc) : "",
-                    word.opcode == Opcode::datapath ? datapath_text(word, note, machine)
-                                                    : sequencer_text(word, image));
+                    word_text(image, pc, machine));
     text += heading(image, pc);
     text +=
         note.variable.empty() ? line + "\n" : fmt::format("{:<58}  # {}\n", line, note.variable);

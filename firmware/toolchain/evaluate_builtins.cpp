@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
+#include "firmware/toolchain/cost.hpp"
 #include "firmware/toolchain/evaluator.hpp"
-#include "firmware/toolchain/linker.hpp"
 #include "models/types/error.hpp"
 
 namespace isovp {
@@ -9,7 +9,7 @@ namespace isovp {
 using Kind = Type::Kind;
 
 std::span<const Evaluator::Builtin> Evaluator::builtins() {
-  static constexpr std::array<Builtin, 14> table = {{
+  static constexpr std::array<Builtin, 15> table = {{
       {"fp2", 2, &Evaluator::builtin_fp2},
       {"inv", 1, &Evaluator::builtin_inv},
       {"select", 3, &Evaluator::builtin_select},
@@ -23,7 +23,8 @@ std::span<const Evaluator::Builtin> Evaluator::builtins() {
       {"shake256", 2, &Evaluator::builtin_shake256},
       {"to_bytes", 1, &Evaluator::builtin_to_bytes},
       {"from_bytes", 1, &Evaluator::builtin_from_bytes},
-      {"cycles", 1, &Evaluator::builtin_cycles},
+      {"cycles", 1, &Evaluator::builtin_cost},
+      {"rom_words", 1, &Evaluator::builtin_cost},
   }};
   return table;
 }
@@ -51,6 +52,8 @@ Evaluator::Objects Evaluator::builtin_inv(const Expression& call) {
   at(call.operands[0].at);
   const Fp element = *conform(builders_.field, value, {Kind::fp}).as<Fp>();
   const mpz_class* known = builders_.field.known(element);
+  if (known == nullptr && builders_.code.is_ghost())
+    return {{Fp{builders_.code.ghost_inverse(element.node)}}};
   if (known == nullptr)
     return this->call(modules_.support_routine("invert_fp"), {{element}}, call.at);
   mpz_class inverse;
@@ -150,15 +153,16 @@ Evaluator::Objects Evaluator::builtin_from_bytes(const Expression& call) {
   return {place.read(builders_)};
 }
 
-Evaluator::Objects Evaluator::builtin_cycles(const Expression& call) {
+Evaluator::Objects Evaluator::builtin_cost(const Expression& call) {
   const Expression& measured = call.operands[0];
   const Declaration* callee = find(measured.text, Modules::Reach::everywhere);
   if (measured.kind != Expression::Kind::call || callee == nullptr ||
       callee->kind != Declaration::Kind::kernel) {
-    throw InputError("cycles takes the call of a kernel");
+    throw InputError(call.text + " takes the call of a kernel");
   }
   const ir::ProcedureId trial = build_apart("cycles", [&] { this->call(measured); });
-  return {{mpz_class(estimate_cycles(machine_, scheduler_, builders_.code.program(), trial))}};
+  const Cost cost = estimate_cost(machine_, scheduler_, builders_.code.program(), trial);
+  return {{mpz_class(call.text == "cycles" ? cost.cycles : cost.rom_words)}};
 }
 
 }  // namespace isovp

@@ -79,8 +79,8 @@ Evaluator::Objects Evaluator::call(const Declaration& routine, const Objects& ar
                          conform(builders_.field, arguments[i], type));
     if (const auto* array = fitted.back().as<Aggregate>()) spend(array->items().size());
   }
-  const Instance* instance =
-      routine.kind == Declaration::Kind::kernel ? &instantiate(routine) : nullptr;
+  const bool is_called = routine.kind == Declaration::Kind::kernel && !builders_.code.is_ghost();
+  const Instance* instance = is_called ? &instantiate(routine) : nullptr;
   Objects results = instance == nullptr ? run_body() : Objects{};
   frames_.pop_back();
   at(site);
@@ -119,9 +119,12 @@ Object Evaluator::unassigned(const Type& type) {
 
 ir::ProcedureId Evaluator::build_apart(const std::string& name, const std::function<void()>& body) {
   const ByteBuilder::Context outer = std::exchange(builders_.bytes.context, {.in_kernel = true});
+  const bool was_ghost = builders_.code.is_ghost();
+  builders_.code.set_ghost(false);
   const ir::ProcedureId procedure = builders_.code.open(name);
   body();
   builders_.code.close();
+  builders_.code.set_ghost(was_ghost);
   builders_.bytes.context = outer;
   return procedure;
 }
@@ -155,6 +158,7 @@ Evaluator::Instance& Evaluator::instantiate(const Declaration& kernel) {
         *bit = {builders_.bytes.pin_flag().identity, {}, bit->inverted};
       } else if (!is_compile_time(value)) {
         storage = Storage::allocate(builders_, value.type(), {.rewritten = false});
+        storage->name(builders_, name + "." + input.name);
         value = storage->read(builders_);
       }
     }
@@ -165,6 +169,7 @@ Evaluator::Instance& Evaluator::instantiate(const Declaration& kernel) {
         continue;
       }
       const Storage storage = Storage::allocate(builders_, result.type(), {});
+      storage.name(builders_, name + "." + kernel.outputs[instance.outputs.size()].name);
       storage.write(builders_, result);
       instance.outputs.emplace_back(storage);
     }

@@ -21,7 +21,7 @@ void Evaluator::build_entry(const Declaration& routine) {
     input_bytes_ +=
         builders_.bytes.allocate(static_cast<unsigned>(place.type.buffer_bytes())).size();
     const Object& value = variables()[input.name] = place.read(builders_);
-    add_ports(value, input.name, place, entry_.entry.inputs);
+    add_ports(value, input, place, entry_.entry.inputs);
   }
 
   unsigned output_words = 0;
@@ -32,7 +32,7 @@ void Evaluator::build_entry(const Declaration& routine) {
     // The host fetches bytes from wherever they are.
     ir::SlotId slot = place.first_slot;
     for (const Fp part : field_parts(results[i])) builders_.code.write(slot++, part.node);
-    add_ports(results[i], routine.outputs[i].name, place, entry_.entry.outputs);
+    add_ports(results[i], routine.outputs[i], place, entry_.entry.outputs);
   }
   builders_.code.close();
   builders_.code.program().entries.push_back(entry_);
@@ -46,7 +46,7 @@ Storage Evaluator::pooled(ir::SlotId pool, unsigned& used, const Type& type) {
                     type.name()));
   }
   if (used + type.ram_words() > machine_.design.ram_words) {
-    throw InputError(
+    throw RuleError(
         fmt::format("the RAM is too small for this: ram.words is {}", machine_.design.ram_words));
   }
   Storage place{type, pool + used};
@@ -54,11 +54,15 @@ Storage Evaluator::pooled(ir::SlotId pool, unsigned& used, const Type& type) {
   return place;
 }
 
-void Evaluator::add_ports(const Object& value, const std::string& name, const Storage& place,
+void Evaluator::add_ports(const Object& value, const syntax::Field& field, const Storage& place,
                           std::vector<Port>& ports) {
   ir::SlotId slot = place.first_slot;
-  for_each_leaf(value, name, [&](const Object& leaf, const std::string& path) {
-    Port& port = ports.emplace_back(Port{path, {}, {}});
+  const bool is_scalar =
+      field.type.name == "scalar" && !field.type.lengths.empty() && field.type.lengths.front();
+  const auto scalar_bits =
+      static_cast<unsigned>(is_scalar ? integer(*field.type.lengths.front()).get_ui() : 0);
+  for_each_leaf(value, field.name, [&](const Object& leaf, const std::string& path) {
+    Port& port = ports.emplace_back(Port{path, {}, {}, scalar_bits});
     if (const auto* bytes = leaf.as<ByteString>()) port.ranges = bytes->pieces;
     while (port.words.size() < leaf.type().ram_words()) port.words.push_back(host_word(slot++));
   });

@@ -64,7 +64,7 @@ mpz_class Evaluator::integer(const Expression& expression) {
   Object value = evaluate(expression);
   at(expression.at);
   if (auto* number = std::get_if<mpz_class>(&value.value)) return std::move(*number);
-  throw InputError(
+  throw RuleError(
       fmt::format("this must be an integer known at compile time, not {}: data never steers a "
                   "branch, a count or an "
                   "address (choose with select or swap)",

@@ -25,8 +25,11 @@ void collect_assigned(const std::vector<syntax::Statement>& statements,
 
 void Evaluator::execute_repeat(const Statement& statement) {
   const std::uint64_t count = bounded(statement.values[0], max_repeats, "the count");
-  if (count == 1) execute(statement.body);
-  if (count > 1) build_loop(statement, count, std::nullopt);
+  if (count > 1 && !builders_.code.is_ghost()) return build_loop(statement, count, std::nullopt);
+  for (std::uint64_t run = 0; run < count; ++run) {
+    spend(1);
+    execute(statement.body);
+  }
 }
 
 void Evaluator::execute_scan(const Statement& statement) {

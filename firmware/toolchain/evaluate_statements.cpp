@@ -27,8 +27,7 @@ void Evaluator::execute(const Statement& statement) {
       while (holds(first)) execute(statement.body);
       return;
     case Kind::assertion:
-      if (!holds(first))
-        throw InputError(statement.name.empty() ? "this assertion fails" : statement.name);
+    case Kind::print: return execute_probe(statement);
   }
 }
 
@@ -47,9 +46,6 @@ void Evaluator::execute_assignment(const Statement& statement) {
 
 void Evaluator::assign(const Expression& target, Object value) {
   if (const std::optional<Storage> storage = storage_of(target)) {
-    const Expression* root = &target;
-    while (root->kind != Expression::Kind::name) root = &root->operands.front();
-    name_parts(value, root->text);
     at(target.at);
     return storage->write(builders_, value);
   }
@@ -96,10 +92,10 @@ Object& Evaluator::place_of(const Expression& target, std::string& path) {
 void Evaluator::name_parts(const Object& value, const std::string& name) {
   if (field_parts(value).empty()) return;
   for_each_leaf(value, name, [&](const Object& leaf, const std::string& path) {
-    if (const auto* real = leaf.as<Fp>()) builders_.code.name_if_unnamed(real->node, path);
+    if (const auto* real = leaf.as<Fp>()) builders_.code.add_name(real->node, path);
     if (const auto* pair = leaf.as<Fp2>()) {
-      builders_.code.name_if_unnamed(pair->re.node, path + ".re");
-      builders_.code.name_if_unnamed(pair->im.node, path + ".im");
+      builders_.code.add_name(pair->re.node, path + ".re");
+      builders_.code.add_name(pair->im.node, path + ".im");
     }
   });
 }

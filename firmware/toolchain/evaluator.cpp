@@ -37,11 +37,33 @@ Evaluator::Evaluator(const Modules& modules, const Machine& machine, Scheduler& 
       parameters_(parameters),
       builders_(machine),
       input_pool_(add_pool(builders_.code, machine.design.ram_words, {.rewritten = false})),
-      output_pool_(add_pool(builders_.code, machine.design.ram_words, {})) {}
+      output_pool_(add_pool(builders_.code, machine.design.ram_words, {})) {
+  for (const Declaration& declaration : modules.declarations(0)) {
+    if (declaration.kind == Declaration::Kind::option) apply_option(declaration);
+  }
+}
+
+void Evaluator::apply_option(const Declaration& option) {
+  static const std::vector<std::string> methods = {"karatsuba", "schoolbook", "cheapest"};
+  if (option.name != "products") {
+    throw InputError(modules_.diagnostic(
+        option.at,
+        fmt::format("unknown option '{}'{}", option.name, suggestion(option.name, {"products"}))));
+  }
+  const std::string& text = option.value->text;
+  const auto method = std::ranges::find(methods, text);
+  if (method == methods.end()) {
+    throw InputError(modules_.diagnostic(
+        option.value->at, fmt::format("unknown method '{}'{}", text, suggestion(text, methods))));
+  }
+  builders_.field.set_products(static_cast<FieldBuilder::Products>(method - methods.begin()));
+}
 
 void Evaluator::add_entry(const Declaration& routine) {
   try {
     build_entry(routine);
+  } catch (const RuleError& error) {
+    throw RuleError(locate(error.what()));
   } catch (const InputError& error) {
     throw InputError(locate(error.what()));
   }
@@ -92,8 +114,9 @@ Object Evaluator::global(const Expression& name) {
     return parameter(*declaration);
   if (name.text == "P") return {builders_.field.prime()};
   if (name.text == "FP_BYTES") return {mpz_class(builders_.fp_bytes())};
+  if (name.text == "ROM_WORDS") return {mpz_class(machine_.design.rom_words)};
   if (name.text == "RAM_WORDS") return {mpz_class(machine_.design.ram_words)};
-  std::vector<std::string> known = {"P", "FP_BYTES", "RAM_WORDS"};
+  std::vector<std::string> known = {"P", "FP_BYTES", "RAM_WORDS", "ROM_WORDS"};
   for (const auto& [variable, value] : variables()) known.push_back(variable);
   fail_unknown("variable", name.text, known);
 }
@@ -140,6 +163,7 @@ const Storage& Evaluator::ram(const Declaration& declaration) {
   if (type.contains(Type::Kind::bytes)) throw InputError("`ram` holds field values, not bytes");
   const Storage& storage =
       rams_.emplace(&declaration, Storage::allocate(builders_, type, {})).first->second;
+  storage.name(builders_, declaration.name);
   at(frames_.back().called_from);
   frames_.pop_back();
   return storage;
@@ -147,11 +171,9 @@ const Storage& Evaluator::ram(const Declaration& declaration) {
 
 Type Evaluator::resolve(const syntax::TypeName& name) {
   using Kind = Type::Kind;
-  static const std::map<std::string, Type::Kind> plain = {{"int", Kind::integer},
-                                                          {"fp", Kind::fp},
-                                                          {"fp2", Kind::fp2},
-                                                          {"bit", Kind::bit},
-                                                          {"bytes", Kind::bytes}};
+  static const std::map<std::string, Type::Kind> plain = {
+      {"int", Kind::integer}, {"fp", Kind::fp},       {"fp2", Kind::fp2},
+      {"bit", Kind::bit},     {"bytes", Kind::bytes}, {"scalar", Kind::bytes}};
   std::vector<std::optional<unsigned>> lengths;
   for (const std::optional<Expression>& length : name.lengths) {
     lengths.push_back(
@@ -168,10 +190,11 @@ Type Evaluator::resolve(const syntax::TypeName& name) {
              declaration != nullptr && declaration->kind == Declaration::Kind::structure) {
     type = struct_type(*declaration);
   } else {
-    fail_unknown("type", name.name, {"int", "fp", "fp2", "bit", "bytes"});
+    fail_unknown("type", name.name, {"int", "fp", "fp2", "bit", "bytes", "scalar"});
   }
   if (type.kind == Kind::bytes && !lengths.empty()) {
     type.length = lengths.front();
+    if (type.length && name.name == "scalar") type.length = (*type.length + 7) / 8;
     lengths.erase(lengths.begin());
   }
   for (const std::optional<unsigned>& length : std::views::reverse(lengths))

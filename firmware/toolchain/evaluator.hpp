@@ -57,6 +57,7 @@ class Evaluator {
 
   // evaluator.cpp: places, names and types.
   void at(Location location);
+  void apply_option(const Declaration& option);
   void spend(std::uint64_t work);
   [[nodiscard]] std::string locate(const std::string& message) const;
   Variables& variables() { return frames_.back().variables; }
@@ -93,6 +94,10 @@ class Evaluator {
   Object& place_of(const Expression& target, std::string& path);
   void name_parts(const Object& value, const std::string& name);
 
+  // evaluate_probes.cpp
+  void execute_probe(const Statement& statement);
+  void add_assertion(const Expression& condition, const std::string& message);
+
   // evaluate_loops.cpp
   using Carried = std::map<std::string, Storage>;
   void execute_repeat(const Statement& statement);
@@ -116,7 +121,7 @@ class Evaluator {
   // evaluate_entries.cpp
   void build_entry(const Declaration& routine);
   Storage pooled(ir::SlotId pool, unsigned& used, const Type& type);
-  void add_ports(const Object& value, const std::string& name, const Storage& place,
+  void add_ports(const Object& value, const syntax::Field& field, const Storage& place,
                  std::vector<Port>& ports);
   RamAddress host_word(ir::SlotId slot);
 
@@ -141,7 +146,7 @@ class Evaluator {
   Objects builtin_shake256(const Expression& call);
   Objects builtin_to_bytes(const Expression& call);
   Objects builtin_from_bytes(const Expression& call);
-  Objects builtin_cycles(const Expression& call);
+  Objects builtin_cost(const Expression& call);
 
   const Modules& modules_;
   const Machine& machine_;

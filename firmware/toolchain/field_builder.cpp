@@ -6,8 +6,20 @@ namespace isovp {
 
 FieldBuilder::FieldBuilder(ir::Builder& builder, const Machine& machine)
     : builder_(builder),
+      design_(machine.design),
       prime_(parse_prime(machine.prime_name).value),
       has_fp2_multiplier_(std::ranges::count(machine.results, 2U, &Result::degree) != 0) {}
+
+void FieldBuilder::set_products(Products method) {
+  // The cycles for which the busiest of the ports, the multipliers and the adders is taken.
+  const auto occupancy = [&](double muls, double adds) {
+    return std::max({(muls + adds) * design_.ram_transfer_cycles,
+                     muls * design_.mul.interval / design_.mul.count,
+                     adds * design_.add.interval / design_.add.count});
+  };
+  uses_karatsuba_ = method == Products::cheapest ? occupancy(3, 5) < occupancy(4, 2)
+                                                 : method == Products::karatsuba;
+}
 
 Fp FieldBuilder::constant(const mpz_class& number) {
   mpz_class reduced;
@@ -46,7 +58,8 @@ Fp2 FieldBuilder::mul(Fp2 a, Fp2 b) {
         builder_.operate(OpKind::mul, {a.re.node, b.re.node, a.im.node, b.im.node});
     return {{re}, {re + 1}};
   }
-  return a == b ? square(a) : karatsuba(a, b);
+  if (a == b) return square(a);
+  return uses_karatsuba_ ? karatsuba(a, b) : schoolbook(a, b);
 }
 
 Fp2 FieldBuilder::square(Fp2 a) {

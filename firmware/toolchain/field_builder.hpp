@@ -23,6 +23,10 @@ class FieldBuilder {
  public:
   FieldBuilder(ir::Builder& builder, const Machine& machine);
 
+  /// How F_p² products are expanded. The last takes what keeps the machine busy for less time.
+  enum class Products : std::uint8_t { karatsuba, schoolbook, cheapest };
+  void set_products(Products method);
+
   [[nodiscard]] const mpz_class& prime() const { return prime_; }
   Fp constant(const mpz_class& number);
   /// Null unless the value is known at compile time.
@@ -50,8 +54,10 @@ class FieldBuilder {
   Fp2 schoolbook(Fp2 a, Fp2 b);
 
   ir::Builder& builder_;
+  const Design& design_;
   mpz_class prime_;
   bool has_fp2_multiplier_;
+  bool uses_karatsuba_ = true;
 };
 
 }  // namespace isovp

@@ -25,6 +25,7 @@ struct Slot {
   ProcedureId owner = none;  ///< In whose frame it lies; none for a fixed address.
   bool rewritten = true;     ///< Whether it can change while a value loaded from it is in use.
   std::optional<mpz_class> constant{};
+  std::string name{};  ///< Of a variable with a fixed address.
 };
 
 struct Node {
@@ -33,6 +34,7 @@ struct Node {
     load,         ///< What `slot` holds as the block begins.
     operation,    ///< Of degree 2: the real part, with inputs a.re, b.re, a.im, b.im.
     second_part,  ///< The imaginary part of the operation just before it.
+    inverse,      ///< Only for probes.
   };
 
   Kind kind;
@@ -58,6 +60,7 @@ struct Action {
   SourceLine origin;
   ProcedureId callee = none;  ///< Of a `call`.
   SlotId source = none;       ///< Of a `store`.
+  ProcedureId loop = none;    ///< The body of a loop that does nothing but this `call`.
 };
 
 /// A block, scheduled as a whole and drained, and the sequencer word after it. The stores take
@@ -66,6 +69,7 @@ struct Step {
   std::vector<NodeId> nodes;
   std::vector<Store> stores;
   std::optional<Action> action;
+  std::vector<Probe> probes;  ///< Their registers are still nodes.
 };
 
 /// What one `call` can run: an entry, a kernel or the body of a loop.

@@ -5,8 +5,8 @@
 #include <fmt/core.h>
 
 #include "firmware/toolchain/block_allocator.hpp"
+#include "firmware/toolchain/probe_linker.hpp"
 #include "firmware/toolchain/ram_layout.hpp"
-#include "models/isa/opcodes.hpp"
 #include "models/types/error.hpp"
 
 namespace isovp {
@@ -19,6 +19,7 @@ class Linker {
         scheduler_(scheduler),
         program_(program),
         layout_(lay_out_ram(program)),
+        probes_(program, layout_),
         addresses_(program.procedures.size()) {}
 
   Image link() {
@@ -28,10 +29,14 @@ class Linker {
     require(layout_.call_depth, machine_.design.call_depth, "the call stack", "places",
             "control.call_depth");
     for (ir::SlotId slot = 0; slot < program_.slots.size(); ++slot) {
-      const std::optional<mpz_class>& constant = program_.slots[slot].constant;
-      if (layout_.live[slot] && constant) image_.constants.push_back({address_of(slot), *constant});
+      const ir::Slot& content = program_.slots[slot];
+      if (layout_.live[slot] && content.constant)
+        image_.constants.push_back({address_of(slot), *content.constant});
+      if (layout_.live[slot] && !content.name.empty())
+        image_.variables.push_back({content.name, address_of(slot)});
     }
     for (const ir::EntryPoint& entry : program_.entries) image_.entries.push_back(resolve(entry));
+    image_.probes = probes_.finish();
     return std::move(image_);
   }
 
@@ -47,8 +52,8 @@ class Linker {
   static void require(std::size_t needed, unsigned present, const char* what, const char* unit,
                       const char* key) {
     if (needed <= present) return;
-    throw InputError(fmt::format("{} is too small: the program needs {} {}, and {} is {}", what,
-                                 needed, unit, key, present));
+    throw RuleError(fmt::format("{} is too small: the program needs {} {}, and {} is {}", what,
+                                needed, unit, key, present));
   }
 
   [[nodiscard]] RamAddress address_of(ir::SlotId slot) const {
@@ -73,6 +78,7 @@ class Linker {
     for (std::size_t index = 0; index < procedure.steps.size(); ++index) {
       const ir::Step& step = procedure.steps[index];
       ram_needed_ = std::max(ram_needed_, layout_.first_free[id][index]);
+      probes_.add(step, next_address(), ProbeSite::When::before_word);
       if (!step.stores.empty()) emit_block(step, layout_.first_free[id][index]);
       if (step.action) emit_action(*step.action);
     }
@@ -85,6 +91,11 @@ class Linker {
     Word word = action.word;
     if (action.callee != ir::none) word.operand = addresses_[action.callee];
     if (action.source != ir::none) word.read_a = address_of(action.source);
+    if (action.loop != ir::none) {
+      const std::vector<ir::Step>& body = program_.procedures[action.loop].steps;
+      probes_.add(body.front(), next_address(), ProbeSite::When::before_each_run);
+      probes_.add(body.back(), next_address(), ProbeSite::When::after_each_run);
+    }
     emit(word, {action.origin, 0, ""});
   }
 
@@ -166,6 +177,7 @@ class Linker {
   Scheduler& scheduler_;
   const ir::Program& program_;
   RamLayout layout_;
+  ProbeLinker probes_;
   std::vector<RomAddress> addresses_;
   std::map<std::string, unsigned> name_counts_;
   unsigned ram_needed_ = 0;
@@ -176,26 +188,6 @@ class Linker {
 
 Image link(const Machine& machine, Scheduler& scheduler, const ir::Program& program) {
   return Linker(machine, scheduler, program).link();
-}
-
-Cycle estimate_cycles(const Machine& machine, Scheduler& scheduler, const ir::Program& program,
-                      ir::ProcedureId procedure) {
-  const std::vector<bool> all_live(program.slots.size(), true);
-  std::map<ir::ProcedureId, Cycle> known;
-  const auto estimate = [&](const auto& self, ir::ProcedureId id) -> Cycle {
-    if (known.contains(id)) return known[id];
-    Cycle cycles = 0;
-    for (const ir::Step& step : program.procedures[id].steps) {
-      const int block =
-          scheduler.schedule(BlockGraph(machine, program, step, all_live).problem()).length;
-      if (!step.action) return known[id] = cycles + (id == procedure ? block : std::max(block, 1));
-      cycles += block + duration(step.action->word);
-      if (step.action->callee != ir::none)
-        cycles += step.action->word.count * self(self, step.action->callee);
-    }
-    return cycles;
-  };
-  return estimate(estimate, procedure);
 }
 
 }  // namespace isovp

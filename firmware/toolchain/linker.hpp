@@ -8,8 +8,4 @@ namespace isovp {
 /// Schedules every block, gives out the addresses and lays out the ROM. Leaves `sources` empty.
 Image link(const Machine& machine, Scheduler& scheduler, const ir::Program& program);
 
-/// The cycles of a closed procedure, if RAM were plentiful and all that it stores were needed.
-Cycle estimate_cycles(const Machine& machine, Scheduler& scheduler, const ir::Program& program,
-                      ir::ProcedureId procedure);
-
 }  // namespace isovp

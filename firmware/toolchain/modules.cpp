@@ -93,7 +93,12 @@ const syntax::Declaration* Modules::find(const std::string& name, unsigned file,
 }
 
 const syntax::Declaration& Modules::support_routine(const std::string& name) const {
-  return *files_[support_file_].by_name.at(name);
+  const syntax::Declaration& standard = *files_[support_file_].by_name.at(name);
+  const syntax::Declaration* own = find(name, 0, Reach::own_file);
+  if (own == nullptr) return standard;
+  if (own->has_body() && own->inputs.size() == 1 && own->outputs.size() == 1) return *own;
+  throw InputError(fmt::format(
+      "inv() calls '{}', so that must be a routine with one input and one result", name));
 }
 
 std::vector<std::string> Modules::names() const {

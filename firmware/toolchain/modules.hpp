@@ -28,7 +28,7 @@ class Modules {
   [[nodiscard]] const syntax::Declaration* find(const std::string& name, unsigned file,
                                                 Reach reach) const;
 
-  /// A routine of the library's `field` module, which built-in functions rely on.
+  /// A routine that inv() relies on: the main file's, or else that of the library's `field`.
   [[nodiscard]] const syntax::Declaration& support_routine(const std::string& name) const;
 
   [[nodiscard]] std::vector<std::string> names() const;

@@ -150,16 +150,18 @@ unsigned field_index(const syntax::Declaration& structure, const std::string& na
       fmt::format("{} has no field '{}'{}", structure.name, name, suggestion(name, names)));
 }
 
+std::string part_name(const std::string& whole, const syntax::Declaration* structure,
+                      std::size_t index) {
+  return structure != nullptr ? whole + "." + structure->inputs[index].name
+                              : fmt::format("{}[{}]", whole, index);
+}
+
 void for_each_leaf(const Object& object, const std::string& name,
                    const std::function<void(const Object&, const std::string&)>& visit) {
   const auto* aggregate = object.as<Aggregate>();
   if (aggregate == nullptr) return visit(object, name);
   for (std::size_t i = 0; i < aggregate->items().size(); ++i) {
-    const auto* structure = aggregate->structure();
-    for_each_leaf(aggregate->items()[i],
-                  structure != nullptr ? name + "." + structure->inputs[i].name
-                                       : fmt::format("{}[{}]", name, i),
-                  visit);
+    for_each_leaf(aggregate->items()[i], part_name(name, aggregate->structure(), i), visit);
   }
 }
 

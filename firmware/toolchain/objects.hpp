@@ -77,6 +77,10 @@ Object conform(FieldBuilder& field, const Object& object, const Type& type);
 /// The position of a struct's field. Throws if it has none of that name.
 unsigned field_index(const syntax::Declaration& structure, const std::string& name);
 
+/// Such as "p[0]", or "p.x" for a struct.
+std::string part_name(const std::string& whole, const syntax::Declaration* structure,
+                      std::size_t index);
+
 /// Visits what is no aggregate, with its path below `name`, such as "p[0].x".
 void for_each_leaf(const Object& object, const std::string& name,
                    const std::function<void(const Object&, const std::string&)>& visit);

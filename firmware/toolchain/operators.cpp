@@ -133,6 +133,11 @@ Object apply_binary(Builders& builders, Operator op, const std::string& symbol, 
     }
     if (op == Operator::power && b.as<mpz_class>() != nullptr)
       return field_power(builders.field, a, *b.as<mpz_class>());
+    if (op >= Operator::equal && op <= Operator::at_least) {
+      throw RuleError(
+          "only assert can compare field values: data never steers a branch (compare their "
+          "to_bytes, and choose with select)");
+    }
     if (op == Operator::divide) throw InputError("field values have no '/'; multiply by inv(...)");
   }
   throw InputError(

@@ -41,8 +41,8 @@ constexpr std::array<BinaryOperator, 18> binary_operators = {{
     {"^", Operator::power, 11},
 }};
 
-constexpr std::array<std::string_view, 10> reserved_words = {
-    "repeat", "for", "in", "while", "if", "else", "assert", "and", "or", "not"};
+constexpr std::array<std::string_view, 11> reserved_words = {
+    "print", "repeat", "for", "in", "while", "if", "else", "assert", "and", "or", "not"};
 
 class Parser {
  public:
@@ -97,18 +97,20 @@ class Parser {
 
   Declaration declaration() {
     using enum Declaration::Kind;
-    constexpr std::array<std::pair<std::string_view, Declaration::Kind>, 7> keywords = {
+    constexpr std::array<std::pair<std::string_view, Declaration::Kind>, 8> keywords = {
         {{"routine", routine},
          {"kernel", kernel},
          {"entry", entry},
          {"struct", structure},
          {"const", constant},
          {"ram", ram},
-         {"parameter", parameter}}};
+         {"parameter", parameter},
+         {"option", option}}};
     const auto* keyword =
         std::ranges::find_if(keywords, [&](auto& k) { return tokens_.at(k.first); });
     if (keyword == keywords.end()) {
-      tokens_.fail_expecting("routine, kernel, entry, struct, const, ram, parameter or import");
+      tokens_.fail_expecting(
+          "routine, kernel, entry, struct, const, ram, parameter, option or import");
     }
     tokens_.next();
     Declaration result{.kind = keyword->second, .at = here(), .name = tokens_.peek().text};
@@ -117,7 +119,7 @@ class Parser {
       return result;
     }
     name();
-    if (result.kind == constant) {
+    if (result.kind == constant || result.kind == option) {
       tokens_.expect("=");
       result.value = expression();
     } else if (result.kind != parameter) {
@@ -126,6 +128,7 @@ class Parser {
     if (result.has_body()) {
       if (tokens_.accept("->")) result.outputs = fields();
       result.body = block();
+      result.last_line = here().line;
     }
     return result;
   }
@@ -173,6 +176,11 @@ class Parser {
     using enum Statement::Kind;
     Statement result{.kind = assign, .at = here()};
     if (tokens_.accept("if")) return branch_statement(result.at);
+    if (tokens_.accept("print")) {
+      result.kind = print;
+      result.values = expressions();
+      return result;
+    }
     if (tokens_.accept("assert")) {
       result.kind = assertion;
       result.values.push_back(expression());

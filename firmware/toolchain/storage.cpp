@@ -28,6 +28,17 @@ Storage Storage::allocate(Builders& builders, const Type& type, const ir::Slot& 
   return storage;
 }
 
+void Storage::name(Builders& builders, const std::string& name) const {
+  if (type.kind == Type::Kind::fp) builders.code.program().slots[first_slot].name = name;
+  if (type.kind == Type::Kind::fp2) {
+    part(0).name(builders, name + ".re");
+    part(1).name(builders, name + ".im");
+  }
+  for (unsigned index = 0; type.ram_words() > 0 && index < type.part_count(); ++index) {
+    part(index).name(builders, part_name(name, type.structure, index));
+  }
+}
+
 Storage Storage::part(unsigned index) const {
   if (type.kind == Type::Kind::fp2) return {{Type::Kind::fp}, first_slot + index};
   Storage inner{type.part(index), first_slot, first_byte};

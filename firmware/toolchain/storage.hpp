@@ -25,6 +25,9 @@ struct Storage {
 
   static Storage allocate(Builders& builders, const Type& type, const ir::Slot& model);
 
+  /// Tells the debugger what its words are called.
+  void name(Builders& builders, const std::string& name) const;
+
   /// An element or field. The parts of an fp2 are 0 and 1.
   [[nodiscard]] Storage part(unsigned index) const;
   [[nodiscard]] ByteString bytes() const;

@@ -66,6 +66,7 @@ struct Statement {
     loop,       ///< while values[0] { body }
     branch,     ///< if values[0] { body } else { otherwise }
     assertion,  ///< assert values[0], "name"
+    print,      ///< print values...
   };
 
   Kind kind;
@@ -91,7 +92,16 @@ struct Field {
 };
 
 struct Declaration {
-  enum class Kind : std::uint8_t { routine, kernel, entry, structure, constant, ram, parameter };
+  enum class Kind : std::uint8_t {
+    routine,
+    kernel,
+    entry,
+    structure,
+    constant,
+    ram,
+    parameter,
+    option
+  };
 
   Kind kind;
   Location at;
@@ -100,6 +110,7 @@ struct Declaration {
   std::vector<Field> outputs{};
   std::vector<Statement> body{};
   std::optional<Expression> value{};
+  unsigned last_line = 0;
 
   [[nodiscard]] bool has_body() const { return kind <= Kind::entry; }
 };

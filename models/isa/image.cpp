@@ -16,6 +16,7 @@ unsigned Port::byte_count() const {
 }
 
 std::string Port::type_name() const {
+  if (scalar_bits != 0) return fmt::format("scalar[{}]", scalar_bits);
   if (words.empty()) return fmt::format("bytes[{}]", byte_count());
   return words.size() == 1 ? "fp" : "fp2";
 }

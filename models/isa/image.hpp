@@ -6,24 +6,18 @@
 
 #include <gmpxx.h>
 
+#include "models/isa/probes.hpp"
 #include "models/isa/source.hpp"
 #include "models/types/word.hpp"
 
 namespace isovp {
-
-struct ByteRange {
-  unsigned offset = 0;
-  unsigned length = 0;
-
-  bool operator==(const ByteRange&) const = default;
-  [[nodiscard]] unsigned end() const { return offset + length; }
-};
 
 /// An input or output of an entry. Arrays and structs have one port per element, such as `p[0].x`.
 struct Port {
   std::string name;
   std::vector<RamAddress> words;  ///< One for fp, two for fp2, none for bytes.
   std::vector<ByteRange> ranges;  ///< The bytes, piece by piece.
+  unsigned scalar_bits = 0;       ///< If not 0, the bytes are a little-endian integer of this size.
 
   bool operator==(const Port&) const = default;
   [[nodiscard]] unsigned byte_count() const;
@@ -64,16 +58,25 @@ struct Constant {
   bool operator==(const Constant&) const = default;
 };
 
-struct SourceLine {
-  unsigned file = 0;  ///< An index into Image::sources.
-  unsigned line = 0;  ///< From 1; 0 if unknown.
+/// Something with a fixed address, such as "waiting[3].x.re" or "isoex2.j.im".
+struct Variable {
+  std::string name;
+  RamAddress word = 0;
+};
+
+/// A routine as it was written. Most are inlined, and so are no Routine.
+struct SourceRoutine {
+  std::string name;
+  unsigned file = 0;
+  unsigned first_line = 0;
+  unsigned last_line = 0;
 };
 
 /// What the toolchain knows of a ROM word and the hardware does not.
 struct WordNote {
   SourceLine origin;              ///< Of the write-back if there is one, else of the word.
   RomAddress intended_issue = 0;  ///< The word whose operands the write-back is meant to collect.
-  std::string variable;           ///< What the written value is called, if anything.
+  std::string variable;           ///< The written value's names, innermost first, parted by spaces.
 };
 
 /// A program for one machine: the ROM's content, and the side table.
@@ -84,6 +87,9 @@ struct Image {
   std::vector<Entry> entries;
   std::vector<Routine> routines;  ///< By rising address.
   std::vector<Source> sources;
+  std::vector<SourceRoutine> source_routines{};
+  std::vector<Variable> variables{};
+  Probes probes{};
 
   /// An empty name means the last entry.
   [[nodiscard]] const Entry& entry(const std::string& name) const;

@@ -12,10 +12,17 @@
 namespace isovp {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ByteRange, offset, length)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Port, name, words, ranges)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Port, name, words, ranges, scalar_bits)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DecodedInput, word, range)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Entry, name, address, inputs, outputs, decoded)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Routine, name, address)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Variable, name, word)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceRoutine, name, file, first_line, last_line)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceLine, file, line)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProbeTerm, kind, target, a, b)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProbeItem, text, registers, ranges)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Probe, kind, origin, message, items)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProbeSite, pc, when, terms, probes)
 
 namespace {
 
@@ -23,6 +30,7 @@ using nlohmann::json;
 
 constexpr std::string_view format_name = "isovp-image";
 constexpr int format_version = 1;
+constexpr unsigned max_probe_registers = 1 << 22;
 
 void require(bool holds, const char* problem) {
   if (!holds) throw InputError(problem);
@@ -34,50 +42,101 @@ mpz_class hex_field(const json& field) {
   return *number;
 }
 
+void check_range(const ByteRange& range, const Design& design) {
+  require(range.offset <= design.buffer_bytes && range.length <= design.buffer_bytes - range.offset,
+          "some bytes lie outside the buffer");
+}
+
 void check_entry(const Entry& entry, const Image& image, const Design& design) {
-  const auto check_range = [&](const ByteRange& range) {
-    require(
-        range.offset <= design.buffer_bytes && range.length <= design.buffer_bytes - range.offset,
-        "some bytes lie outside the buffer");
-  };
   require(entry.address < image.words.size(), "an entry lies outside the program");
   for (const auto* ports : {&entry.inputs, &entry.outputs}) {
     for (const Port& port : *ports) {
       require(port.words.size() <= 2 && (port.words.empty() || port.ranges.empty()) &&
                   std::ranges::count(port.words, idle_address) == 0,
               "an input or output has no valid type");
-      std::ranges::for_each(port.ranges, check_range);
+      require(port.scalar_bits <= 8 * port.byte_count(), "a scalar is wider than its bytes");
+      for (const ByteRange& range : port.ranges) check_range(range, design);
     }
   }
   for (const DecodedInput& input : entry.decoded) {
     require(input.word != idle_address, "an input lies in RAM word 0");
-    check_range(input.range);
+    check_range(input.range, design);
+  }
+}
+
+void check_probes(const Image& image, const Design& design) {
+  using Kind = ProbeTerm::Kind;
+  const Probes& probes = image.probes;
+  const auto require_below = [](std::size_t index, std::size_t end) {
+    require(index < end, "a probe is damaged");
+  };
+  require_below(probes.registers, max_probe_registers);
+  for (const ProbeSite& site : probes.sites) {
+    for (const ProbeTerm& term : site.terms) {
+      require_below(std::max(term.target, term.b), probes.registers);
+      if (term.kind == Kind::constant) require_below(term.a, probes.constants.size());
+      if (term.kind == Kind::load) require_below(term.a, design.ram_words);
+      if (term.kind > Kind::load) require_below(term.a, probes.registers);
+    }
+    for (const Probe& probe : site.probes) {
+      require_below(probe.origin.file, image.sources.size());
+      for (const ProbeItem& item : probe.items) {
+        for (const unsigned index : item.registers) require_below(index, probes.registers);
+        for (const ByteRange& range : item.ranges) check_range(range, design);
+      }
+    }
   }
 }
 
 void check_bounds(const Image& image, const Design& design) {
   if (image.words.size() > design.rom_words) {
-    throw InputError(fmt::format("the program needs {} ROM words, and rom.words is {}",
-                                 image.words.size(), design.rom_words));
+    throw RuleError(fmt::format("the program needs {} ROM words, and rom.words is {}",
+                                image.words.size(), design.rom_words));
   }
   if (image.ram_words() > design.ram_words) {
-    throw InputError(fmt::format("the program needs {} RAM words, and ram.words is {}",
-                                 image.ram_words(), design.ram_words));
+    throw RuleError(fmt::format("the program needs {} RAM words, and ram.words is {}",
+                                image.ram_words(), design.ram_words));
   }
   for (const Entry& entry : image.entries) check_entry(entry, image, design);
+  for (const Variable& variable : image.variables)
+    require(variable.word < design.ram_words, "a variable lies outside the RAM");
+  for (const SourceRoutine& routine : image.source_routines)
+    require(routine.file < image.sources.size(), "a source is missing");
+  check_probes(image, design);
 }
 
-StoredImage read_document(const json& root) {
+/// Supplies the keys that the first images of this version did not have.
+void add_later_keys(json& root) {
+  root.emplace("source_routines", json::array());
+  root.emplace("variables", json::array());
+  root.emplace("probes",
+               json{{"sites", json::array()}, {"registers", 0}, {"constants", json::array()}});
+  for (json& entry : root.at("entries")) {
+    for (const char* side : {"inputs", "outputs"}) {
+      for (json& port : entry.at(side)) port.emplace("scalar_bits", 0);
+    }
+  }
+}
+
+StoredImage read_document(json root) {
   require(root.at("format") == format_name, "it has another format");
   if (root.at("version") != format_version) {
     throw InputError(fmt::format("it has version {}, and this isovp reads version {}",
                                  root.at("version").dump(), format_version));
   }
+  add_later_keys(root);
   const Design design = parse_design(Source("its design", root.at("design").get<std::string>()));
   StoredImage stored{elaborate(design, parse_prime(root.at("prime").get<std::string>())), {}};
   Image& image = stored.image;
   root.at("entries").get_to(image.entries);
   root.at("routines").get_to(image.routines);
+  root.at("source_routines").get_to(image.source_routines);
+  root.at("variables").get_to(image.variables);
+  const json& probes = root.at("probes");
+  probes.at("sites").get_to(image.probes.sites);
+  probes.at("registers").get_to(image.probes.registers);
+  for (const json& constant : probes.at("constants"))
+    image.probes.constants.push_back(hex_field(constant));
   require(!image.entries.empty(), "it has no entry");
   require(std::ranges::is_sorted(image.routines, {}, &Routine::address),
           "its routines are out of order");
@@ -112,6 +171,13 @@ std::string image_text(const Machine& machine, const Image& image) {
                {"prime", machine.prime_name}, {"design", design_text(machine.design)},
                {"entries", image.entries},    {"routines", image.routines},
                {"constants", json::array()},  {"sources", json::array()}};
+  root["source_routines"] = image.source_routines;
+  root["variables"] = image.variables;
+  root["probes"] = {{"sites", image.probes.sites},
+                    {"registers", image.probes.registers},
+                    {"constants", json::array()}};
+  for (const mpz_class& constant : image.probes.constants)
+    root["probes"]["constants"].push_back(constant.get_str(16));
   for (const Constant& constant : image.constants) {
     root["constants"].push_back({{"word", constant.word}, {"value", constant.value.get_str(16)}});
   }
@@ -129,21 +195,27 @@ std::string image_text(const Machine& machine, const Image& image) {
 }
 
 StoredImage parse_image(const Source& source) {
-  const auto refusal = [&](const std::exception& error) {
-    return InputError(fmt::format("{} is not a usable image: {}", source.name(), error.what()));
+  const auto refusal = [&](std::string_view cause) {
+    return InputError(fmt::format("{} is not a usable image: {}", source.name(), cause));
   };
   try {
     return read_document(json::parse(source.text()));
+  } catch (const json::parse_error& error) {
+    throw refusal(error.byte > source.text().size()
+                      ? "it ends too soon; is the file truncated?"
+                      : fmt::format("it is not JSON from byte {} on", error.byte));
   } catch (const json::exception& error) {
-    throw refusal(error);
+    // The text begins with the library's own number for the error.
+    const std::string_view text = error.what();
+    throw refusal(trim(text.substr(text.find(']') + 1)));
   } catch (const InputError& error) {
-    throw refusal(error);
+    throw refusal(error.what());
   }
 }
 
 void check_image_fits(const StoredImage& stored, const Machine& machine) {
   const Machine& made_for = stored.machine;
-  if (made_for.prime_name != machine.prime_name) {
+  if (!same_prime(made_for.prime_name, machine.prime_name)) {
     throw InputError(
         fmt::format("the image was made for {}, not {}", made_for.prime_name, machine.prime_name));
   }

@@ -9,6 +9,12 @@ struct InputError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// A program breaks a rule of the machine: it does not fit, clashes on a port or branches on data.
+/// To `check` that is a finding; to every other command, bad input.
+struct RuleError : InputError {
+  using InputError::InputError;
+};
+
 /// A result differs from its reference: GMP, a known answer or another level.
 struct CheckError : std::runtime_error {
   using std::runtime_error::runtime_error;

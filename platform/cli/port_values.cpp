@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "models/isa/source.hpp"
 #include "models/isa/text.hpp"
 #include "models/reference/integers.hpp"
 #include "models/types/error.hpp"
@@ -12,6 +13,13 @@ namespace {
 Datum parse_datum(const Port& port, std::string_view text, const Representation& representation) {
   const std::string what = fmt::format("the input '{}'", port.name);
   Datum datum;
+  if (port.scalar_bits != 0) {
+    const std::optional<mpz_class> number = parse_integer(trim(text));
+    if (number && *number >= 0 && *number >> port.scalar_bits == 0)
+      return {{}, to_little_endian(*number, port.byte_count())};
+    throw InputError(fmt::format("{} must be a number from 0 to 2^{} - 1, not '{}'", what,
+                                 port.scalar_bits, text));
+  }
   if (port.words.empty()) {
     datum.bytes = parse_hex_bytes(text, what);
     if (datum.bytes.size() == port.byte_count()) return datum;
@@ -41,7 +49,71 @@ Json::json_pointer pointer_to(const std::string& name) {
   return Json::json_pointer(path);
 }
 
+/// A JSON value as --in would spell it.
+std::string argument_text(const Json& value, const Port& port) {
+  if (value.is_string()) return value;
+  if (value.is_number_integer() && (!port.words.empty() || port.scalar_bits != 0))
+    return value.dump();
+  if (value.is_array() && value.size() == 2 && !value[0].is_array() && !value[1].is_array()) {
+    return argument_text(value[0], port) + "," + argument_text(value[1], port);
+  }
+  throw InputError(
+      fmt::format("the input '{}' is {}; write bytes, and numbers past 64 bits, in quotes",
+                  port.name, port.type_name()));
+}
+
+PortData parse_input_file(const Source& source, const Entry& entry,
+                          const Representation& representation) try {
+  constexpr int deepest = 256;
+  const Json root = Json::parse(source.text(), [](int depth, Json::parse_event_t, Json&) {
+    if (depth > deepest) throw InputError("it nests too deeply");
+    return true;
+  });
+  if (!root.is_object()) throw InputError("expected an object with a key for each input");
+  Json unused = root.empty() ? root : root.flatten();
+  PortData inputs;
+  std::vector<std::string> paths;
+  for (const Port& port : entry.inputs) {
+    const std::string& path = paths.emplace_back(pointer_to(port.name).to_string());
+    if (!root.contains(pointer_to(port.name))) continue;
+    inputs[port.name] =
+        parse_datum(port, argument_text(root.at(pointer_to(port.name)), port), representation);
+    for (const char* part : {"", "/0", "/1"}) unused.erase(path + part);
+  }
+  if (unused.empty()) return inputs;
+  const std::string path = unused.begin().key();
+  throw InputError(
+      fmt::format("{} has no input at '{}'{}", entry.name, path, suggestion(path, paths)));
+} catch (const Json::exception& error) {
+  throw InputError(fmt::format("{}: {}", source.name(), error.what()));
+} catch (const InputError& error) {
+  throw InputError(fmt::format("{}: {}", source.name(), error.what()));
+}
+
 }  // namespace
+
+void InputOptions::declare(Arguments& arguments) {
+  arguments.text("--entry", "NAME", entry, "The routine to run [the last]");
+  arguments.texts("--in", "NAME=RE[,IM]", assignments_,
+                  "An input: decimal or 0x numbers, or hex for bytes; repeatable");
+  arguments.text("--inputs", "FILE", file_, "A JSON object of inputs; --in overrides it");
+}
+
+PortData InputOptions::read(const Entry& routine, const Representation& representation) const {
+  PortData inputs = parse_inputs(assignments_, routine, representation);
+  if (!file_.empty()) inputs.merge(parse_input_file(Source::read(file_), routine, representation));
+  return inputs;
+}
+
+std::string datum_text(const Port& port, const Datum& datum, const Representation& representation) {
+  if (port.scalar_bits != 0) return hex_text(from_little_endian(datum.bytes));
+  std::vector<std::string> parts;
+  parts.reserve(datum.words.size());
+  for (const Value& word : datum.words)
+    parts.push_back(
+        hex_text(mpz_class(from_digits(representation, word) % modulus(representation))));
+  return parts.empty() ? hex_text(datum.bytes) : fmt::to_string(fmt::join(parts, ","));
+}
 
 PortData parse_inputs(const std::vector<std::string>& assignments, const Entry& entry,
                       const Representation& representation) {
@@ -71,19 +143,15 @@ void add_outputs(Report& report, const Entry& entry, const PortData& outputs,
                  const Representation& representation) {
   Json& out = report.json["out"] = Json::object();
   for (const Port& port : entry.outputs) {
-    const Datum& datum = outputs.at(port.name);
-    std::vector<std::string> parts;
-    for (const Value& word : datum.words)
-      parts.push_back(
-          hex_text(mpz_class(from_digits(representation, word) % modulus(representation))));
-    if (parts.empty()) parts.push_back(hex_text(datum.bytes));
+    const std::string text = datum_text(port, outputs.at(port.name), representation);
+    const Json value = port.words.size() == 2 ? Json(split(text, ',')) : Json(text);
     try {
-      out[pointer_to(port.name)] = parts.size() == 1 ? Json(parts.front()) : Json(parts);
+      out[pointer_to(port.name)] = value;
     } catch (const Json::exception&) {
       // Assembly is free to call one output `p` and another `p.x`.
-      out[port.name] = parts.size() == 1 ? Json(parts.front()) : Json(parts);
+      out[port.name] = value;
     }
-    report.text += fmt::format("{} = {}\n", port.name, fmt::join(parts, ", "));
+    report.text += fmt::format("{} = {}\n", port.name, text);
   }
 }
 

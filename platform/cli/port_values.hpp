@@ -7,9 +7,28 @@
 
 namespace isovp::cli {
 
+/// The options --entry, --in and --inputs.
+class InputOptions {
+ public:
+  /// Empty for the last routine.
+  std::string entry;
+
+  void declare(Arguments& arguments);
+
+  /// The inputs that were given, which need not be all. Throws InputError.
+  [[nodiscard]] PortData read(const Entry& routine, const Representation& representation) const;
+
+ private:
+  std::vector<std::string> assignments_;
+  std::string file_;
+};
+
 /// The inputs of an entry, from `--in NAME=VALUE` arguments. Throws InputError.
 PortData parse_inputs(const std::vector<std::string>& assignments, const Entry& entry,
                       const Representation& representation);
+
+/// As --in takes it.
+std::string datum_text(const Port& port, const Datum& datum, const Representation& representation);
 
 /// Adds the key `out`, with arrays and structs nested, and a line for each output.
 void add_outputs(Report& report, const Entry& entry, const PortData& outputs,

@@ -1,7 +1,9 @@
 #include <fmt/core.h>
 
+#include "models/types/error.hpp"
 #include "platform/cli/port_values.hpp"
-#include "platform/cli/reporting.hpp"
+#include "platform/cli/progress.hpp"
+#include "platform/simulation/random_inputs.hpp"
 
 namespace isovp::cli {
 namespace {
@@ -10,27 +12,36 @@ class Run final : public Command {
   void declare(Arguments& arguments) override {
     arguments.text("file", "FILE", file_, "Microcode (.uc), assembly (.s) or an image",
                    Arguments::Need::required);
-    arguments.text("--entry", "NAME", entry_, "The routine to run [the last]");
-    arguments.texts("--in", "NAME=RE[,IM]", inputs_,
-                    "An input: decimal or 0x numbers, or hex for bytes; repeatable");
+    inputs_.declare(arguments);
+    arguments.number("--random", trials_, "Runs N times, and draws the inputs that are not given");
+    arguments.number("--seed", seed_, "The seed of --random [1]", 0);
   }
 
   Report run(const SharedOptions& options) override {
     const Stopwatch stopwatch;
-    const auto [machine, image] = load_program(file_, options.machine, {entry_});
-    const Entry& entry = image.entry(entry_);
-    const PortData inputs = parse_inputs(inputs_, entry, machine.representation);
-    Simulation simulation(machine, image, options.simulation());
-    const RunResult result = simulation.run(entry, inputs);
+    const auto [machine, image] = load_program(file_, options.machine, {inputs_.entry});
+    const Entry& entry = image.entry(inputs_.entry);
+    const PortData given = inputs_.read(entry, machine.representation);
+
+    SimulationOptions settings = options.simulation();
+    if (!options.json) settings.printer = [](const std::string& line) { fmt::print("{}\n", line); };
+    Simulation simulation(machine, image, settings);
+    const RunResult result =
+        trials_ == 0 ? simulation.run(entry, given) : run_trials(simulation, entry, given);
     simulation.require_injection_done();
     simulation.close_traces();
 
     Report report;
     report.json = setting_json(machine, simulation.options());
     report.json["entry"] = entry.name;
-    report.text = fmt::format("{} on {}: {} cycles, {:.6g} ms\n\n", entry.name,
+    report.text = fmt::format("{} on {}: {} cycles, {:.3f} us\n\n", entry.name,
                               setting_text(machine, simulation.options()), grouped(result.cycles),
-                              milliseconds(result.cycles, machine.design));
+                              1000 * milliseconds(result.cycles, machine.design));
+    if (trials_ != 0) {
+      report.json.update({{"seed", seed_}, {"passed", trials_}, {"failed", 0}});
+      report.text +=
+          fmt::format("{} random runs passed, from seed {}. The last:\n", grouped(trials_), seed_);
+    }
     add_outputs(report, entry, result.outputs, machine.representation);
     report.json["cycles"]["total"] = result.cycles;
     report.text += "\n";
@@ -38,9 +49,33 @@ class Run final : public Command {
     return report;
   }
 
+  /// Returns the last run. The first that fails names its inputs.
+  RunResult run_trials(Simulation& simulation, const Entry& entry, const PortData& given) const {
+    const Representation& representation = simulation.machine().representation;
+    RandomInputs random(representation, seed_);
+    const Progress progress(entry.name, simulation.image().probes.sites.empty() ? trials_ : 0);
+    RunResult result;
+    for (std::uint64_t trial = 1; trial <= trials_; ++trial) {
+      const PortData inputs = random.complete(entry, given);
+      try {
+        result = simulation.run(entry, inputs);
+      } catch (const CheckError& error) {
+        std::string text = fmt::format("{}\n  in random run {} from seed {}; to see it again, give",
+                                       error.what(), trial, seed_);
+        for (const Port& port : entry.inputs)
+          text += fmt::format(" --in '{}={}'", port.name,
+                              datum_text(port, inputs.at(port.name), representation));
+        throw CheckError(text);
+      }
+      progress.show(trial);
+    }
+    return result;
+  }
+
   std::string file_;
-  std::string entry_;
-  std::vector<std::string> inputs_;
+  InputOptions inputs_;
+  std::uint64_t trials_ = 0;
+  std::uint64_t seed_ = 1;
 };
 
 }  // namespace

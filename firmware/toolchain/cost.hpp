@@ -1,0 +1,18 @@
+#pragma once
+
+#include "firmware/toolchain/ir.hpp"
+#include "firmware/toolchain/scheduler.hpp"
+
+namespace isovp {
+
+struct Cost {
+  Cycle cycles = 0;
+  std::size_t rom_words = 0;
+};
+
+/// What a closed procedure and its callees cost, without its own return, if RAM were plentiful
+/// and all that it stores were needed.
+Cost estimate_cost(const Machine& machine, Scheduler& scheduler, const ir::Program& program,
+                   ir::ProcedureId procedure);
+
+}  // namespace isovp

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+#include <random>
+
+#include "models/isa/image.hpp"
+#include "platform/soc/port_data.hpp"
+
+namespace isovp {
+
+/// Seeded inputs for an entry. One number in eight is 0, 1, 2 or the largest there is.
+class RandomInputs {
+ public:
+  RandomInputs(const Representation& representation, std::uint64_t seed)
+      : representation_(representation), random_(seed) {}
+
+  /// Adds what `given` lacks.
+  PortData complete(const Entry& entry, PortData given);
+
+ private:
+  mpz_class below(const mpz_class& end);
+
+  Representation representation_;
+  std::mt19937_64 random_;
+};
+
+}  // namespace isovp
