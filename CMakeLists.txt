@@ -30,6 +30,8 @@ add_subdirectory(platform/cosim)
 add_subdirectory(platform/fpga)
 add_subdirectory(platform/simulation)
 add_subdirectory(platform/regress)
+add_subdirectory(platform/debug)
+add_subdirectory(platform/analysis)
 add_subdirectory(platform/cli)
 
 if(ISOVP_TESTS)

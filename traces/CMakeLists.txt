@@ -1,6 +1,8 @@
 isovp_room(traces
-  SOURCES sample_signals.cpp trace_options.cpp vcd_importer.cpp vcd_writer.cpp waveform.cpp
-  USES isovp::isa)
+  SOURCES operation_log.cpp run_trace.cpp sample_signals.cpp timeline.cpp trace_options.cpp
+          vcd_importer.cpp vcd_writer.cpp waveform.cpp
+  USES isovp::isa
+  HIDES nlohmann_json::nlohmann_json)
 
 # GTKWave's FST library is packaged only as sources, among Verilator's.
 find_package(ZLIB QUIET)

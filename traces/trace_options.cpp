@@ -12,7 +12,7 @@ namespace isovp {
 namespace {
 
 /// In the order of TraceFormat.
-constexpr std::array<std::string_view, 2> extensions = {".vcd", ".fst"};
+constexpr std::array<std::string_view, 4> extensions = {".vcd", ".fst", ".json", ".log"};
 
 }  // namespace
 

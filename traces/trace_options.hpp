@@ -11,7 +11,7 @@
 namespace isovp {
 
 /// A format that is no waveform gets an Observer, which Simulation attaches.
-enum class TraceFormat : std::uint8_t { vcd, fst };
+enum class TraceFormat : std::uint8_t { vcd, fst, timeline, operation_log };
 
 constexpr bool is_waveform(TraceFormat format) {
   return format == TraceFormat::vcd || format == TraceFormat::fst;

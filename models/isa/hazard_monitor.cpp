@@ -14,9 +14,16 @@ namespace {
 /// Room to tell how late a late write-back is.
 constexpr unsigned extra_history = 64;
 
+using Kind = Hazard::Kind;
+
+struct Breach : MachineError {
+  Breach(Kind its_kind, const std::string& text) : MachineError(text), kind(its_kind) {}
+  Kind kind;
+};
+
 template <typename... Args>
-[[noreturn, gnu::cold]] void fail(fmt::format_string<Args...> format, Args&&... args) {
-  throw MachineError(fmt::format(format, std::forward<Args>(args)...));
+[[noreturn, gnu::cold]] void fail(Kind kind, fmt::format_string<Args...> format, Args&&... args) {
+  throw Breach(kind, fmt::format(format, std::forward<Args>(args)...));
 }
 
 }  // namespace
@@ -50,7 +57,8 @@ void HazardMonitor::on_start(RomAddress /*entry*/) {
 
 Verdict HazardMonitor::on_step(const Step& step) try {
   const Word& word = step.word;
-  if (step.pc >= image_.words.size()) fail("the program ran past its end: a `return` is missing");
+  if (step.pc >= image_.words.size())
+    fail(Kind::no_return, "the program ran past its end: a `return` is missing");
   if (word.opcode != Opcode::datapath) {
     check_byte_word(step);
     return Verdict::go_on;
@@ -59,8 +67,8 @@ Verdict HazardMonitor::on_step(const Step& step) try {
   if (word.issues()) check_issue(step);
   if (word.writes()) check_write_back(step);
   return Verdict::go_on;
-} catch (const MachineError& error) {
-  hazard_ = {step.cycle, step.pc, error.what()};
+} catch (const Breach& breach) {
+  hazard_ = {step.cycle, step.pc, breach.what(), breach.kind};
   return Verdict::stop;
 }
 
@@ -73,10 +81,10 @@ void HazardMonitor::check_starts(const Step& step) {
     if (((step.word.starts >> index) & 1) == 0) continue;
     const Unit& unit = machine_.units[index];
     if (!step.word.issues())
-      fail("pipeline hazard: unit {} is started without operands", unit.name);
+      fail(Kind::issue, "pipeline hazard: unit {} is started without operands", unit.name);
     if (step.cycle < unit_free_from_[index]) {
-      fail("pipeline hazard: unit {} is started, but is busy until cycle {}", unit.name,
-           unit_free_from_[index] - 1);
+      fail(Kind::issue, "pipeline hazard: unit {} is started, but is busy until cycle {}",
+           unit.name, unit_free_from_[index] - 1);
     }
     unit_free_from_[index] = step.cycle + unit.interval;
   }
@@ -84,7 +92,8 @@ void HazardMonitor::check_starts(const Step& step) {
 
 void HazardMonitor::check_issue(const Step& step) {
   if (step.cycle < read_free_from_) {
-    fail("pipeline hazard: the read ports are busy until cycle {}", read_free_from_ - 1);
+    fail(Kind::issue, "pipeline hazard: the read ports are busy until cycle {}",
+         read_free_from_ - 1);
   }
   read_free_from_ = step.cycle + machine_.transfer_cycles();
   issues_[step.cycle] = {step.cycle, step.pc, step.word.starts, read(step.word.read_a, step.cycle),
@@ -93,7 +102,8 @@ void HazardMonitor::check_issue(const Step& step) {
 
 void HazardMonitor::check_write_back(const Step& step) {
   if (step.cycle < write_free_from_) {
-    fail("pipeline hazard: the write port is busy until cycle {}", write_free_from_ - 1);
+    fail(Kind::write_port, "pipeline hazard: the write port is busy until cycle {}",
+         write_free_from_ - 1);
   }
   write_free_from_ = step.cycle + machine_.transfer_cycles();
 
@@ -101,7 +111,8 @@ void HazardMonitor::check_write_back(const Step& step) {
   const Issue& issue = paired_issue(step, result);
   const auto require = [&](const Operand& operand, Content expected) {
     if (operand.content == expected) return;
-    fail("the `{}` issued in cycle {} reads {}", result.name, issue.cycle, explain(operand));
+    fail(misuse_of(operand), "the `{}` issued in cycle {} reads {}", result.name, issue.cycle,
+         explain(operand));
   };
   const bool moves_converted =
       result.kind == OpKind::select && issue.a.content == Content::converted;
@@ -111,8 +122,8 @@ void HazardMonitor::check_write_back(const Step& step) {
   if (result.degree == 2) {
     const Cycle second_read = issue.cycle + machine_.transfer_cycles();
     if (issues_[second_read].cycle != second_read) {
-      fail("pipeline hazard: `{}` needs its imaginary parts read in cycle {}", result.name,
-           second_read);
+      fail(Kind::write_back, "pipeline hazard: `{}` needs its imaginary parts read in cycle {}",
+           result.name, second_read);
     }
     require(issues_[second_read].a, content);
     require(issues_[second_read].b, content);
@@ -126,14 +137,16 @@ const HazardMonitor::Issue& HazardMonitor::paired_issue(const Step& step,
   const Issue& issue = issues_[step.cycle - result.delay];
   if (issue.cycle == 0 || issue.cycle + result.delay != step.cycle ||
       issue.pc != image_.notes[step.pc].intended_issue) {
-    fail("pipeline hazard: {}", explain_pairing(step, result));
+    fail(Kind::write_back, "pipeline hazard: {}", explain_pairing(step, result));
   }
   const Unit& unit = machine_.units[result.unit];
   if (unit.needs_start() && ((issue.starts >> result.unit) & 1) == 0) {
-    fail("pipeline hazard: the issue in cycle {} did not start unit {}", issue.cycle, unit.name);
+    fail(Kind::write_back, "pipeline hazard: the issue in cycle {} did not start unit {}",
+         issue.cycle, unit.name);
   }
   if (result.kind == OpKind::convert && converter_reset_at_ > issue.cycle) {
-    fail("pipeline hazard: the conversion was abandoned in cycle {}", converter_reset_at_);
+    fail(Kind::write_back, "pipeline hazard: the conversion was abandoned in cycle {}",
+         converter_reset_at_);
   }
   return issue;
 }
@@ -165,7 +178,7 @@ void HazardMonitor::check_byte_word(const Step& step) {
     case Opcode::store:
       if (const Operand source = read(word.read_a, step.cycle);
           source.content != Content::converted) {
-        fail("`store` reads {}", explain(source));
+        fail(misuse_of(source), "`store` reads {}", explain(source));
       }
       break;
     case Opcode::exclusive_or:
@@ -181,7 +194,8 @@ void HazardMonitor::check_byte_word(const Step& step) {
 void HazardMonitor::require_written(unsigned address, unsigned length) const {
   for (unsigned i = 0; i < length; ++i) {
     const std::size_t byte = (address + i) % buffer_written_.size();
-    if (!buffer_written_[byte]) fail("buffer byte {} is read, but was never written", byte);
+    if (!buffer_written_[byte])
+      fail(Kind::unwritten, "buffer byte {} is read, but was never written", byte);
   }
 }
 
@@ -201,6 +215,44 @@ std::string HazardMonitor::explain(const Operand& operand) {
       "holds a converted word, not a field element"};
   return fmt::format("RAM word r{}, which {}", operand.address,
                      states.at(static_cast<unsigned>(operand.content)));
+}
+
+Kind HazardMonitor::misuse_of(const Operand& operand) {
+  if (operand.content == Content::arriving) return Kind::write_back;
+  return operand.content == Content::unwritten ? Kind::unwritten : Kind::form;
+}
+
+HazardMonitor::State HazardMonitor::state(Cycle now) const {
+  const unsigned depth = machine_.longest_delay() + extra_history;
+  State state(buffer_written_.size() / 32 + 1);
+  for (std::size_t byte = 0; byte < buffer_written_.size(); ++byte)
+    state[byte / 32] |= static_cast<std::uint32_t>(buffer_written_[byte]) << (byte % 32);
+  const auto add = [&](auto... items) {
+    (state.push_back(static_cast<std::uint32_t>(items)), ...);
+  };
+  const auto ahead = [&](Cycle cycle) { return std::max(cycle, now) - now; };
+
+  for (const RamWord& word : ram_) add(word.content, ahead(word.readable_from));
+  for (const Cycle cycle : unit_free_from_) add(ahead(cycle));
+  add(ahead(read_free_from_), ahead(write_free_from_), ahead(converter_reset_at_ + depth),
+      cursor_ % buffer_written_.size(), pointer_ % (8 * buffer_written_.size()));
+  for (Cycle age = 1; age <= depth && age < now; ++age) {
+    const Issue& issue = issues_[now - age];
+    if (issue.cycle == now - age) add(age, issue.pc, issue.a.content, issue.b.content);
+  }
+  return state;
+}
+
+void HazardMonitor::postpone(Cycle now, Cycle cycles) {
+  const unsigned depth = machine_.longest_delay() + extra_history;
+  const CycleHistory<Issue> earlier = std::exchange(issues_, CycleHistory<Issue>(depth));
+  for (Cycle age = 1; age <= depth && age < now; ++age) {
+    if (earlier[now - age].cycle != now - age) continue;
+    (issues_[now - age + cycles] = earlier[now - age]).cycle += cycles;
+  }
+  for (RamWord& word : ram_) word.readable_from += cycles;
+  for (Cycle& cycle : unit_free_from_) cycle += cycles;
+  for (Cycle* cycle : {&read_free_from_, &write_free_from_, &converter_reset_at_}) *cycle += cycles;
 }
 
 std::string HazardMonitor::unreadable(const Port& output) const {

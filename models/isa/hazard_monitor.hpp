@@ -12,9 +12,12 @@
 namespace isovp {
 
 struct Hazard {
+  enum class Kind : std::uint8_t { issue, write_back, write_port, unwritten, form, no_return };
+
   Cycle cycle = 0;
   RomAddress pc = 0;
   std::string description;
+  Kind kind = Kind::issue;
 };
 
 /// Stops a run at what hardware cannot see: a write-back that meets the wrong issue, a busy unit
@@ -37,6 +40,13 @@ class HazardMonitor final : public Observer {
 
   /// Why the host could not read this output now; empty if it can.
   [[nodiscard]] std::string unreadable(const Port& output) const;
+
+  /// All that bears on the words from cycle `now` on. Equal states lead to equal verdicts.
+  using State = std::vector<std::uint32_t>;
+  [[nodiscard]] State state(Cycle now) const;
+
+  /// Makes the state of cycle `now` that of cycle `now + cycles`.
+  void postpone(Cycle now, Cycle cycles);
 
  private:
   enum class Content : std::uint8_t { unwritten, arriving, element, converted };
@@ -68,6 +78,7 @@ class HazardMonitor final : public Observer {
 
   [[nodiscard]] Operand read(RamAddress address, Cycle cycle) const;
   static std::string explain(const Operand& operand);
+  static Hazard::Kind misuse_of(const Operand& operand);
   void mark_written(unsigned address, unsigned length);
 
   const Machine& machine_;

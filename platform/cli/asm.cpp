@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "firmware/toolchain/assembly.hpp"
+#include "firmware/toolchain/listing.hpp"
 #include "models/isa/files.hpp"
 #include "models/types/error.hpp"
 #include "platform/cli/reporting.hpp"
@@ -27,7 +28,7 @@ class Translation : public Command {
   [[nodiscard]] const std::string& output() const { return output_; }
 
   [[nodiscard]] StoredImage load(const SharedOptions& options) const {
-    return file_.empty() ? load_firmware(options.firmware(), options.machine)
+    return file_.empty() ? load_firmware(options.firmware(), options.machine, entries_)
                          : load_program(file_, options.machine, entries_);
   }
 
@@ -62,6 +63,8 @@ class Translation : public Command {
 class Asm final : public Translation {
   void declare(Arguments& arguments) override {
     declare_files(arguments, "The image [FILE with the extension .img]");
+    arguments.text("--listing", "FILE", listing_,
+                   "Also writes each ROM word with its cycle and source line");
   }
 
   Report run(const SharedOptions& options) override {
@@ -70,9 +73,25 @@ class Asm final : public Translation {
         output().empty() ? std::filesystem::path(input(options)).replace_extension(".img").string()
                          : output();
     Report report = describe(program);
+    if (!listing_.empty()) check_listing_path(path, options);
     save(report, path, image_text(program.machine, program.image), options);
+    if (listing_.empty()) return report;
+    write_file(listing_, listing_text(program.image, program.machine));
+    report.json["listing"] = listing_;
     return report;
   }
+
+  void check_listing_path(const std::string& image_path, const SharedOptions& options) const {
+    const auto resolved = [](const std::string& path) {
+      std::error_code ignored;
+      return std::filesystem::weakly_canonical(std::filesystem::absolute(path), ignored);
+    };
+    check_output_path(listing_, input(options));
+    if (resolved(listing_) == resolved(image_path))
+      throw InputError(listing_ + " is the image; choose another --listing");
+  }
+
+  std::string listing_;
 };
 
 class Disasm final : public Translation {

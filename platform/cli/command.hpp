@@ -14,11 +14,20 @@ namespace isovp::cli {
 
 using Json = nlohmann::ordered_json;
 
-/// What a command has to say, both ways. A `failure` makes the exit status 1.
+enum ExitStatus : std::uint8_t {
+  done,
+  check_failed,
+  bad_input,
+  machine_fault,
+  internal_error = 70
+};
+
+/// What a command has to say, both ways.
 struct Report {
   Json json = Json::object();
   std::string text;
   std::string failure;
+  ExitStatus failure_status = check_failed;  ///< Counts only with a `failure`.
 };
 
 class Command {
@@ -40,6 +49,9 @@ std::unique_ptr<Command> make_vectors();
 std::unique_ptr<Command> make_run();
 std::unique_ptr<Command> make_asm();
 std::unique_ptr<Command> make_disasm();
+std::unique_ptr<Command> make_check();
+std::unique_ptr<Command> make_debug();
+std::unique_ptr<Command> make_profile();
 std::unique_ptr<Command> make_regress();
 std::unique_ptr<Command> make_synth();
 std::unique_ptr<Command> make_export();

@@ -10,14 +10,6 @@
 namespace isovp::cli {
 namespace {
 
-enum ExitStatus : std::uint8_t {
-  done,
-  check_failed,
-  bad_input,
-  machine_fault,
-  internal_error = 70
-};
-
 struct Listing {
   const char* name;
   std::unique_ptr<Command> (*make)();
@@ -34,6 +26,9 @@ const std::vector<Listing> listings = {
     {"run", make_run, "Runs your own microcode, assembly or image"},
     {"asm", make_asm, "Compiles or assembles a program into an image"},
     {"disasm", make_disasm, "Prints a program as assembly"},
+    {"check", make_check, "Finds a program's faults and its cycle count without running it"},
+    {"debug", make_debug, "Steps through a program, forwards and backwards"},
+    {"profile", make_profile, "Shows where a program's cycles go"},
     {"regress", make_regress, "Runs random programs on the RTL and the cycle model in lockstep"},
     {"synth", make_synth, "Maps the RTL to the Xilinx 7-series with Yosys"},
     {"export", make_export, "Writes the RTL, a ROM image, a testbench and the board's files"},
@@ -48,7 +43,7 @@ void report_to_stderr(const sc_core::sc_report& report, const sc_core::sc_action
   sc_core::sc_report_handler::default_handler(report, actions & ~sc_core::SC_DISPLAY);
 }
 
-int finish(const Report& report, bool as_json, ExitStatus failure_status) {
+int finish(const Report& report, bool as_json) {
   Json json = {{"schema", 1}};
   json.update(report.json);
   if (!report.failure.empty()) json["error"] = report.failure;
@@ -61,14 +56,14 @@ int finish(const Report& report, bool as_json, ExitStatus failure_status) {
   }
   if (report.failure.empty()) return done;
   fmt::print(stderr, "isovp: error: {}\n", report.failure);
-  return failure_status;
+  return report.failure_status;
 }
 
 int run(const std::vector<std::string>& words) {
   // A command line that cannot be parsed still gets its error as JSON.
   const bool as_json = std::ranges::count(words, "--json") != 0;
   const auto fail = [&](const std::exception& error, ExitStatus status) {
-    return finish({.text = "", .failure = error.what()}, as_json, status);
+    return finish({.text = "", .failure = error.what(), .failure_status = status}, as_json);
   };
   try {
     SharedOptions options(words);
@@ -83,7 +78,7 @@ int run(const std::vector<std::string>& words) {
            }});
     }
     const std::optional<std::size_t> chosen = parse_command_line(words, syntaxes);
-    return chosen ? finish(commands[*chosen]->run(options), as_json, check_failed) : done;
+    return chosen ? finish(commands[*chosen]->run(options), as_json) : done;
   } catch (const InputError& error) {
     return fail(error, bad_input);
   } catch (const CheckError& error) {

@@ -54,7 +54,8 @@ void SharedOptions::declare(Arguments& arguments) {
   arguments.number("--inject", simulation_.inject,
                    "Flips a bit in the result of the Nth field operation");
   arguments.number("--max-cycles", simulation_.max_cycles, "Ends a run that takes longer");
-  arguments.texts("--trace", "FILE", traces_, "Writes a .vcd or .fst waveform; repeatable");
+  arguments.texts("--trace", "FILE", traces_,
+                  "Writes a .vcd or .fst waveform, a .json timeline or a .log; repeatable");
   arguments.text("--trace-window", "FROM:TO", trace_window_,
                  "Traces only these cycles, counted through all runs");
   arguments.flag("--json", json, "Prints one JSON object");

@@ -6,6 +6,7 @@
 #include "platform/cosim/failure_report.hpp"
 #include "platform/cosim/rtl_accelerator.hpp"
 #include "platform/simulation/testbench.hpp"
+#include "traces/run_trace.hpp"
 
 namespace isovp {
 namespace {
@@ -42,15 +43,22 @@ Simulation::Simulation(Machine machine, Image image, const SimulationOptions& op
       options_(options),
       hazards_(machine_, image_),
       counter_(machine_, image_),
+      probes_(machine_, image_, options.printer),
       bench_(std::make_unique<Testbench>(sc_core::sc_gen_unique_name("bench"), machine_,
                                          options.level, options.rtl, options.trace, options.board)) {
   if (options.inject != 0) bench_->accelerator().inject_error(options.inject);
+  // Traces come first, so that they include the step at which a monitor stops the run.
+  for (const auto& [path, format] : options.trace.files) {
+    if (is_waveform(format)) continue;
+    const auto make = format == TraceFormat::timeline ? make_timeline : make_operation_log;
+    attach(*traces_.emplace_back(make(path, options.trace.window, machine_, image_)));
+  }
   if (options.level == Level::board) return;
   // The checker relies on the pairing that the hazard monitor has vouched for.
   attach(hazards_);
   attach(counter_);
   if (options.check) attach(checker_.emplace(machine_));
-  // A trace format that is no waveform attaches its observer here, for each of options.trace.files.
+  if (!image_.probes.sites.empty()) attach(probes_);
 }
 
 Simulation::~Simulation() = default;
@@ -150,6 +158,7 @@ void Simulation::judge(const Entry& entry, const Outcome& outcome) const {
     throw CheckError(fmt::format("`{}` differs from GMP in {}{}", mismatch.operation, place,
                                  mismatch_text(mismatch)));
   }
+  if (!probes_.failure().empty()) throw CheckError(fmt::format("{}\n  in {}", probes_.failure(), place));
   if (outcome.fault != Fault::none) {
     throw MachineError(
         fmt::format("{}\n  in {}", fault_text(outcome.fault, machine_.design), place));
@@ -169,7 +178,10 @@ void Simulation::require_injection_done() const {
                                options_.inject, field_operations_));
 }
 
-void Simulation::close_traces() { bench_->close_waveforms(); }
+void Simulation::close_traces() {
+  bench_->close_waveforms();
+  for (const auto& trace : traces_) trace->close();
+}
 
 std::vector<Value> Simulation::read_ram() {
   std::vector<Value> ram;

@@ -13,6 +13,7 @@
 #include "platform/cosim/rtl_options.hpp"
 #include "platform/fpga/board_options.hpp"
 #include "platform/simulation/level.hpp"
+#include "platform/simulation/probe_runner.hpp"
 #include "platform/simulation/run_counter.hpp"
 #include "platform/soc/port_data.hpp"
 #include "traces/trace_options.hpp"
@@ -21,6 +22,7 @@ namespace isovp {
 
 class BusWatcher;
 class Driver;
+class RunTrace;
 class Testbench;
 
 struct SimulationOptions {
@@ -28,6 +30,7 @@ struct SimulationOptions {
   bool check = true;
   std::uint64_t inject = 0;  ///< Which field operation to spoil, over all runs; 0 for none.
   Cycle max_cycles = 10'000'000'000;  ///< Of each run.
+  Printer printer{};  ///< For `print`; standard error if there is none.
   RtlOptions rtl{};
   TraceOptions trace{};
   Evidence evidence{};
@@ -51,7 +54,7 @@ class Simulation {
   Simulation(Machine machine, Image image, const SimulationOptions& options);
   ~Simulation();
 
-  /// Replaces the program.
+  /// Replaces the program. Its `assert` and `print` work only if the first program had some.
   void load(Image image);
 
   /// Throws CheckError if GMP or lockstep disagrees, and MachineError on a fault. Either way the
@@ -93,7 +96,9 @@ class Simulation {
   SimulationOptions options_;
   HazardMonitor hazards_;
   RunCounter counter_;
+  ProbeRunner probes_;
   std::optional<Checker> checker_;
+  std::vector<std::unique_ptr<RunTrace>> traces_;
   std::unique_ptr<Testbench> bench_;
   bool loaded_ = false;
   Cycle evidence_origin_ = 0;

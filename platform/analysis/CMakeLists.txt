@@ -1,0 +1,3 @@
+isovp_room(analysis
+  SOURCES idle_analysis.cpp profiler.cpp
+  USES isovp::isa)

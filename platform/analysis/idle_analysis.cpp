@@ -1,0 +1,104 @@
+#include "platform/analysis/idle_analysis.hpp"
+
+#include <algorithm>
+
+#include "models/isa/opcodes.hpp"
+
+namespace isovp {
+namespace {
+
+/// How far before an issue clashes on the write port are looked for.
+constexpr unsigned clash_horizon = 256;
+/// Bounds the memory for a loop that never issues.
+constexpr std::size_t max_gap_pieces = 4096;
+
+}  // namespace
+
+IdleAnalysis::IdleAnalysis(const Machine& machine)
+    : machine_(machine), slack_before_(0), writes_(0) {}
+
+void IdleAnalysis::start() {
+  words_.assign(machine_.design.ram_words, {});
+  unit_free_from_.assign(machine_.units.size(), 0);
+  read_free_from_ = write_free_from_ = drained_from_ = 0;
+  slack_before_ = CycleHistory<Span>(machine_.longest_delay());
+  writes_ = CycleHistory<Cycle>(clash_horizon + machine_.transfer_cycles());
+}
+
+void IdleAnalysis::follow(const Step& step) {
+  const Word& word = step.word;
+  const bool is_datapath = word.opcode == Opcode::datapath || word.opcode == Opcode::wait;
+  if (word.resets_converter) unit_free_from_[Machine::converter_unit] = 0;
+  if (word.issues()) {
+    issue(step);
+  } else if (is_datapath) {
+    wait({step.cycle, step.cycle + duration(word)});
+  } else {
+    if (word.opcode == Opcode::store) explain_gap(words_[word.read_a], {});
+    count(word.opcode == Opcode::call ? Idle::call : Idle::bytes) += duration(word);
+  }
+  if (word.writes()) write_back(step);
+  if (word.returns || !is_datapath) drained_from_ = write_free_from_;
+}
+
+void IdleAnalysis::finish() { explain_gap({}, {}); }
+
+void IdleAnalysis::issue(const Step& step) {
+  const Word& word = step.word;
+  Obstacle unit{Idle::unit_busy};
+  for (unsigned index = 0; (word.starts >> index) != 0; ++index) {
+    if (((word.starts >> index) & 1) == 0) continue;
+    unit.until = std::max(unit.until, unit_free_from_[index]);
+    unit_free_from_[index] = step.cycle + machine_.units[index].interval;
+  }
+  const Obstacle& operand =
+      std::ranges::max(words_[word.read_a], words_[word.read_b], {}, &Obstacle::until);
+  slack_before_[step.cycle] = explain_gap(operand, unit);
+  read_free_from_ = step.cycle + machine_.transfer_cycles();
+}
+
+void IdleAnalysis::write_back(const Step& step) {
+  const Result& result = machine_.results[step.word.result];
+  const unsigned transfer = machine_.transfer_cycles();
+  // Only now is it known whether an earlier issue would have found the write port free.
+  Span& slack = slack_before_[step.cycle - result.delay];
+  for (Cycle cycle = slack.end; cycle-- > slack.begin;) {
+    const Cycle write = cycle + result.delay;
+    if (step.cycle - write > clash_horizon) break;
+    if (writes_[write] != write && writes_[write + transfer - 1] != write + transfer - 1) continue;
+    --count(Idle::slack);
+    ++count(Idle::write_port);
+  }
+  slack = {};
+  write_free_from_ = step.cycle + transfer;
+  for (Cycle cycle = step.cycle; cycle < write_free_from_; ++cycle) writes_[cycle] = cycle;
+  words_[step.word.write] = {static_cast<Idle>(result.kind), write_free_from_};
+}
+
+void IdleAnalysis::wait(Span span) {
+  if (!gap_.empty() && gap_.back().end == span.begin) {
+    gap_.back().end = span.end;
+    return;
+  }
+  if (gap_.size() == max_gap_pieces) explain_gap({}, {});
+  gap_.push_back(span);
+}
+
+IdleAnalysis::Span IdleAnalysis::explain_gap(Obstacle operand, Obstacle unit) {
+  const std::array<Obstacle, 4> obstacles = {
+      {{Idle::read_ports, read_free_from_}, operand, unit, {Idle::drain, drained_from_}}};
+  Span rest;
+  for (const Span& span : gap_) {
+    rest = span;
+    for (const Obstacle& obstacle : obstacles) {
+      const Cycle end = std::clamp(obstacle.until, rest.begin, rest.end);
+      count(obstacle.reason) += end - rest.begin;
+      rest.begin = end;
+    }
+    count(Idle::slack) += rest.end - rest.begin;
+  }
+  gap_.clear();
+  return rest;
+}
+
+}  // namespace isovp

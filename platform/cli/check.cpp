@@ -1,0 +1,97 @@
+#include "firmware/toolchain/check.hpp"
+
+#include <fmt/core.h>
+
+#include "models/isa/text.hpp"
+#include "platform/cli/reporting.hpp"
+#include "platform/cli/workload.hpp"
+
+namespace isovp::cli {
+namespace {
+
+class Check final : public Command {
+  void declare(Arguments& arguments) override { workload_.declare(arguments); }
+
+  Report run(const SharedOptions& options) override {
+    try {
+      check_program(workload_.load(options), options);
+    } catch (const RuleError& error) {
+      const Finding finding = to_finding(error);
+      findings_.push_back({{"kind", finding.kind}, {"message", finding.message}});
+      findings_text_ = fmt::format("\n[{}] {}", finding.kind, finding.message);
+    }
+    report_.json["findings"] = findings_;
+    if (findings_.empty()) {
+      report_.text += "\nno findings\n";
+    } else {
+      report_.failure = counted(findings_.size(), "finding") + findings_text_;
+    }
+    return report_;
+  }
+
+  void check_program(const StoredImage& program, const SharedOptions& options) {
+    const auto& [machine, image] = program;
+    const Design& design = machine.design;
+    const std::vector<const Entry*> entries = workload_.entries(program);
+    Json& json = report_.json = {{"design", design.name}, {"prime", machine.prime_name}};
+    std::vector<std::vector<std::string>> rows;
+    std::optional<Cycle> total = 0;
+    unsigned depth = 0;
+    for (const Entry* entry : entries) {
+      const CheckedEntry checked = check_entry(machine, image, *entry);
+      for (const Finding& finding : checked.findings) add_finding(finding, *entry, image);
+      const Json cycles = checked.cycles ? Json(*checked.cycles) : Json();
+      json["entries"].push_back(
+          {{"name", entry->name}, {"cycles", cycles}, {"call_depth", checked.call_depth}});
+      if (workload_.is_firmware()) json["cycles"][entry->name] = cycles;
+      rows.push_back({entry->name, cycles_text(checked.cycles)});
+      total = total && checked.cycles ? std::optional(*total + *checked.cycles) : std::nullopt;
+      depth = std::max(depth, checked.call_depth);
+    }
+    json["cycles"]["total"] = total ? Json(*total) : Json();
+    json["rom_words"] = image.words.size();
+    json["ram_words"] = image.ram_words();
+    json["call_depth"] = depth;
+
+    if (entries.size() > 1) rows.push_back({"total", cycles_text(total)});
+    rows.push_back({"ROM", fmt::format("{} of {} words", grouped(image.words.size()),
+                                       grouped(design.rom_words))});
+    rows.push_back({"RAM", fmt::format("{} of {} words", image.ram_words(), design.ram_words)});
+    rows.push_back({"call stack", fmt::format("{} of {} places", depth, design.call_depth)});
+    rows.push_back({"secrets", "no data steers a branch, a count or an address"});
+    report_.text = fmt::format("{} on {} with {}\n\n{}", workload_.title(entries, options),
+                               design.name, machine.prime_name, table_text(rows, 2));
+  }
+
+  static std::string cycles_text(std::optional<Cycle> cycles) {
+    if (!cycles) return "not followed to its end";
+    return grouped(*cycles) + (*cycles == 1 ? " cycle" : " cycles");
+  }
+
+  void add_finding(const Finding& finding, const Entry& entry, const Image& image) {
+    Json json = {{"kind", finding.kind},
+                 {"message", finding.message},
+                 {"entry", entry.name},
+                 {"cycle", finding.cycle},
+                 {"rom_address", finding.pc}};
+    if (finding.pc < image.notes.size() && image.notes[finding.pc].origin.line != 0) {
+      const SourceLine at = image.notes[finding.pc].origin;
+      json.update({{"file", image.sources[at.file].name()}, {"line", at.line}});
+    }
+    findings_.push_back(json);
+    findings_text_ +=
+        fmt::format("\n[{}] {}\n  in cycle {} of {}\n  at {}", finding.kind, finding.message,
+                    finding.cycle, entry.name, image.describe(finding.pc));
+  }
+
+  Workload workload_;
+  Report report_;
+  Json findings_ = Json::array();
+  std::string findings_text_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_check() { return std::make_unique<Check>(); }
+
+}  // namespace isovp::cli

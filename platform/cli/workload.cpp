@@ -1,0 +1,79 @@
+#include "platform/cli/workload.hpp"
+
+#include <array>
+
+#include <fmt/core.h>
+
+#include "models/reference/sike.hpp"
+#include "models/types/error.hpp"
+#include "platform/simulation/kem.hpp"
+
+namespace isovp::cli {
+namespace {
+
+/// The reference makes what the earlier steps would have, so that only this one is simulated.
+RunResult run_step(Simulation& simulation, const std::string& step) {
+  Kem kem(simulation);
+  const KemCoins coins = draw_coins(kem.parameters(), known_answer_seeds(1).front());
+  Exchange exchange;
+  if (step != "keygen") {
+    const sike::KeyPair keys = sike::keygen(kem.parameters(), coins);
+    exchange.pk = keys.public_key;
+    exchange.sk = keys.secret_key;
+  }
+  if (step == "keygen") {
+    kem.keygen(coins, exchange);
+  } else if (step == "encaps") {
+    kem.encaps(coins, exchange);
+  } else {
+    exchange.ct = sike::encaps(kem.parameters(), exchange.pk, coins.message).ciphertext;
+    kem.decaps(exchange);
+  }
+  return exchange.steps.at(step);
+}
+
+}  // namespace
+
+void Workload::declare(Arguments& arguments) {
+  arguments.text("file", "FILE", file_,
+                 "Microcode (.uc), assembly (.s) or an image [the firmware, whose entries are "
+                 "keygen, encaps and decaps]");
+  inputs_.declare(arguments);
+}
+
+StoredImage Workload::load(const SharedOptions& options) const {
+  return is_firmware() ? load_firmware(options.firmware(), options.machine)
+                       : load_program(file_, options.machine, {inputs_.entry});
+}
+
+std::vector<const Entry*> Workload::entries(const StoredImage& program) const {
+  constexpr std::array steps = {"keygen", "encaps", "decaps"};
+  std::vector<const Entry*> chosen;
+  if (!is_firmware()) chosen.push_back(&program.image.entry(inputs_.entry));
+  for (const char* step : steps) {
+    if (is_firmware() && (inputs_.entry.empty() || inputs_.entry == step))
+      chosen.push_back(&program.image.entry(step));
+  }
+  if (chosen.empty()) {
+    throw InputError(fmt::format("without a FILE, --entry is keygen, encaps or decaps, not '{}'",
+                                 inputs_.entry));
+  }
+  const PortData given = inputs_.read(*chosen.front(), program.machine.representation);
+  if (is_firmware() && !given.empty())
+    throw InputError("inputs need a FILE: the firmware runs on known-answer record 0");
+  return chosen;
+}
+
+RunResult Workload::run(Simulation& simulation, const Entry& entry) const {
+  if (is_firmware()) return run_step(simulation, entry.name);
+  return simulation.run(entry, inputs_.read(entry, simulation.machine().representation));
+}
+
+std::string Workload::title(const std::vector<const Entry*>& entries,
+                            const SharedOptions& options) const {
+  if (!is_firmware()) return entries.front()->name;
+  return fmt::format("{}firmware {}", entries.size() == 1 ? entries.front()->name + " of " : "",
+                     options.firmware());
+}
+
+}  // namespace isovp::cli

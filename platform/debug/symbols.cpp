@@ -1,0 +1,78 @@
+#include "platform/debug/symbols.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "models/isa/text.hpp"
+#include "models/types/error.hpp"
+
+namespace isovp {
+
+bool is_within(std::string_view name, std::string_view whole) {
+  return name.starts_with(whole) &&
+         (name.size() == whole.size() || name[whole.size()] == '.' || name[whole.size()] == '[');
+}
+
+Symbols::Symbols(const Image& image, const Entry& entry, unsigned ram_words)
+    : by_pc_(image.words.size()), by_word_(ram_words) {
+  add_ports(entry.inputs, by_word_);
+  std::vector<std::vector<Id>> fixed(ram_words);
+  add_ports(entry.inputs, fixed);
+  add_ports(entry.outputs, fixed);
+  for (const Variable& variable : image.variables) add(fixed.at(variable.word), variable.name);
+  for (const DecodedInput& input : entry.decoded) by_word_[input.word] = fixed[input.word];
+
+  for (RomAddress pc = 0; pc < image.words.size(); ++pc) {
+    if (!image.words[pc].writes()) continue;
+    for (const std::string_view each : split(image.notes[pc].variable, ' ')) add(by_pc_[pc], each);
+    for (const Id id : fixed[image.words[pc].write]) add(by_pc_[pc], names_[id]);
+  }
+}
+
+void Symbols::add(std::vector<Id>& ids, std::string_view name) {
+  if (name.empty()) return;
+  const auto [found, is_new] = ids_.emplace(name, static_cast<Id>(names_.size()));
+  if (is_new) names_.emplace_back(name);
+  if (std::ranges::count(ids, found->second) == 0) ids.push_back(found->second);
+}
+
+void Symbols::add_ports(const std::vector<Port>& ports, std::vector<std::vector<Id>>& by_word) {
+  for (const Port& port : ports) {
+    if (port.words.size() == 1) add(by_word[port.words[0]], port.name);
+    if (port.words.size() != 2) continue;
+    add(by_word[port.words[0]], port.name + ".re");
+    add(by_word[port.words[1]], port.name + ".im");
+  }
+}
+
+std::vector<Symbols::Id> Symbols::find(std::string_view name) const {
+  std::vector<Id> found;
+  for (Id id = 0; id < names_.size(); ++id) {
+    if (is_within(names_[id], name)) found.push_back(id);
+  }
+  if (!found.empty()) return found;
+  std::vector<std::string> roots;
+  roots.reserve(names_.size());
+  for (const std::string& each : names_) roots.push_back(each.substr(0, each.find_first_of(".[")));
+  throw InputError(
+      fmt::format("no value in the program is called '{}'{}", name, nearest_name(name, roots)));
+}
+
+std::optional<RamAddress> Symbols::ram_word(std::string_view name) const {
+  // A variable may be called r0, too.
+  const bool is_variable =
+      std::ranges::any_of(names_, [&](const std::string& each) { return is_within(each, name); });
+  if (name.starts_with('$')) {
+    name.remove_prefix(1);
+  } else if (is_variable) {
+    return std::nullopt;
+  }
+  const auto index = name.starts_with('r') ? parse_integer(name.substr(1)) : std::nullopt;
+  if (!index) return std::nullopt;
+  if (*index < 1 || *index >= by_word_.size())
+    throw InputError(fmt::format("the RAM has the words r1 to r{}", by_word_.size() - 1));
+  return static_cast<RamAddress>(index->get_ui());
+}
+
+}  // namespace isovp

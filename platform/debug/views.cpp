@@ -1,0 +1,240 @@
+#include "platform/debug/views.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include <fmt/format.h>
+
+#include "firmware/toolchain/assembly.hpp"
+#include "models/isa/opcodes.hpp"
+#include "models/isa/text.hpp"
+#include "models/reference/integers.hpp"
+#include "models/types/error.hpp"
+
+namespace isovp {
+namespace {
+
+/// How many lines or words are shown on each side of the current one.
+constexpr unsigned context = 4;
+constexpr std::string_view run_is_over = "the run is over\n";
+
+bool has_value(const ShownValue& value) {
+  return std::ranges::any_of(value.parts, [](const std::string& part) { return !part.empty(); });
+}
+
+}  // namespace
+
+std::string ShownValue::text() const {
+  std::vector<std::string> shown = parts;
+  std::ranges::replace(shown, "", "?");
+  return fmt::format("{} = {}{}\n", name, fmt::join(shown, ", "),
+                     remark.empty() ? "" : fmt::format("   ({})", remark));
+}
+
+Views::Views(const Machine& machine, const Image& image, const Entry& entry, const LineTable& lines,
+             const Symbols& symbols)
+    : machine_(machine), image_(image), entry_(entry), lines_(lines), symbols_(symbols) {
+  for (RomAddress pc = 0; pc < image.words.size(); ++pc) {
+    if (image.words[pc].writes()) write_backs_.emplace(image.notes[pc].intended_issue, pc);
+  }
+}
+
+std::vector<ShownValue> Views::values(std::string_view name, const Moment& now) const {
+  if (const auto word = symbols_.ram_word(name)) return {ram_word(*word, now)};
+  if (name == "$flag") return {{"$flag", {now.bytes.flag() ? "1" : "0"}, ""}};
+  for (const auto* ports : {&entry_.inputs, &entry_.outputs}) {
+    const auto port = std::ranges::find(*ports, name, &Port::name);
+    if (port == ports->end() || !port->words.empty()) continue;
+    std::string hex;
+    for (const auto& [offset, length] : port->ranges) hex += bytes(offset, length, now).parts[0];
+    return {{port->name, {hex}, "as its place in the buffer is now"}};
+  }
+  return named_values(symbols_.find(name), now);
+}
+
+std::vector<ShownValue> Views::variables(const Moment& now) const {
+  std::vector<Symbols::Id> ids(symbols_.size());
+  std::iota(ids.begin(), ids.end(), 0);
+  std::vector<ShownValue> shown = named_values(ids, now);
+  std::erase_if(shown, std::not_fn(has_value));
+  return shown;
+}
+
+std::vector<ShownValue> Views::named_values(const std::vector<Symbols::Id>& ids,
+                                            const Moment& now) const {
+  struct Gathered {
+    std::vector<std::string> parts;
+    const Written* latest = nullptr;
+    Cycle due = 0;
+  };
+  const std::vector<InFlight> flights = in_flight(now);
+  // The second part of the key keeps an fp and an fp2 of one name apart.
+  std::map<std::pair<std::string, bool>, Gathered> gathered;
+  for (const Symbols::Id id : ids) {
+    const std::string& name = symbols_.name(id);
+    const bool is_part = ids.size() > 1 && (name.ends_with(".re") || name.ends_with(".im"));
+    Gathered& value = gathered[{is_part ? name.substr(0, name.size() - 3) : name, is_part}];
+    value.parts.resize(is_part ? 2 : 1);
+    for (const InFlight& flight : flights) {
+      if (std::ranges::count(symbols_.written_by(flight.write_back), id) != 0)
+        value.due = std::max(value.due, flight.due);
+    }
+    const Written& written = now.named[id];
+    if (written.word == idle_address) continue;
+    value.parts[is_part && name.ends_with(".im") ? 1 : 0] = number(written);
+    if (value.latest == nullptr || written.cycle > value.latest->cycle) value.latest = &written;
+  }
+
+  std::vector<ShownValue> shown;
+  for (const auto& [key, value] : gathered) {
+    std::string remark = value.latest != nullptr ? origin(*value.latest) : "not written yet";
+    if (value.due != 0) remark += fmt::format("; a write is due in cycle {}", value.due);
+    shown.push_back({key.first, value.parts, remark});
+  }
+  // Another routine's variable of the same name is of no interest before it has run.
+  if (shown.size() == 2 && shown[0].name == shown[1].name && std::ranges::any_of(shown, has_value))
+    std::erase_if(shown, std::not_fn(has_value));
+  return shown;
+}
+
+ShownValue Views::ram_word(RamAddress address, const Moment& now) const {
+  const Written& written = now.ram[address];
+  const std::string name = fmt::format("r{}", address);
+  if (written.word == idle_address) return {name, {""}, "not written yet"};
+  std::vector<std::string> remarks;
+  for (const Symbols::Id id :
+       written.cycle == 0 ? symbols_.given_in(address) : symbols_.written_by(written.pc))
+    remarks.push_back(symbols_.name(id));
+  if (written.converted) remarks.emplace_back("converted");
+  remarks.push_back(origin(written));
+  return {name, {number(written)}, fmt::to_string(fmt::join(remarks, ", "))};
+}
+
+ShownValue Views::latest_write(const Moment& now) const {
+  return ram_word(image_.words[*now.finished].write, now);
+}
+
+ShownValue Views::bytes(std::uint64_t offset, std::uint64_t length, const Moment& now) const {
+  ByteUnit unit = now.bytes;
+  const std::span<const std::uint8_t> buffer = unit.buffer();
+  if (offset > buffer.size() || length > buffer.size() - offset)
+    throw InputError(fmt::format("the buffer has the bytes 0 to {}", buffer.size() - 1));
+  return {fmt::format("bytes[{}..{}]", offset, offset + length),
+          {hex_text(buffer.subspan(offset, length))},
+          ""};
+}
+
+std::string Views::number(const Written& written) const {
+  const Representation& form = machine_.representation;
+  return hex_text(written.converted ? from_converted(form, written.value)
+                                    : mpz_class(from_digits(form, written.value) % modulus(form)));
+}
+
+std::string Views::origin(const Written& written) const {
+  if (written.cycle == 0) return "from the host";
+  return fmt::format("cycle {}, {}", written.cycle, lines_.place(image_.notes[written.pc].origin));
+}
+
+std::string Views::label(RamAddress word, const std::vector<Symbols::Id>& names) const {
+  return names.empty() ? fmt::format("r{}", word)
+                       : fmt::format("r{} ({})", word, symbols_.name(names.front()));
+}
+
+std::string Views::label(RamAddress word, const Written& content) const {
+  return label(word,
+               content.cycle == 0 ? symbols_.given_in(word) : symbols_.written_by(content.pc));
+}
+
+std::string Views::position(const Moment& now) const {
+  if (!now.running())
+    return fmt::format("the run is over after {}\n", counted(now.cycle - 1, "cycle"));
+  if (now.pc() >= image_.words.size())
+    return fmt::format("cycle {}, past the program's end\n", now.cycle);
+  const SourceLine line = lines_.line_of(now.pc());
+  return fmt::format("cycle {} in {}, {}: {}\n", now.cycle, lines_.source_routine(now.pc()),
+                     lines_.place(line), lines_.text(line));
+}
+
+std::vector<Views::InFlight> Views::in_flight(const Moment& now) const {
+  std::vector<InFlight> flights;
+  for (Cycle age = std::min<Cycle>(machine_.longest_delay(), now.cycle - 1); age > 0; --age) {
+    const Issued& issue = now.issues[now.cycle - age];
+    if (issue.cycle != now.cycle - age) continue;
+    for (auto [each, end] = write_backs_.equal_range(issue.pc); each != end; ++each) {
+      const Cycle due = issue.cycle + machine_.results[image_.words[each->second].result].delay;
+      if (due >= now.cycle) flights.push_back({&issue, each->second, due});
+    }
+  }
+  std::ranges::stable_sort(flights, {}, &InFlight::due);
+  return flights;
+}
+
+std::string Views::pipeline(const Moment& now) const {
+  if (!now.running()) return std::string(run_is_over);
+  std::string text;
+  if (now.pc() < image_.words.size()) {
+    const unsigned cycles = duration(image_.words[now.pc()]);
+    text = fmt::format("cycle {}: {}{}\n", now.cycle, word_text(image_, now.pc(), machine_),
+                       cycles > 1 ? fmt::format("   (cycle {} of {})", now.phase + 1, cycles) : "");
+  }
+  const std::vector<InFlight> flights = in_flight(now);
+  if (flights.empty()) return text + "nothing is in flight\n";
+  constexpr std::string_view row = "{:>8} {:>8}  {:<7} {:<30} {:<18} {}\n";
+  text += fmt::format(row, "issued", "due", "result", "of", "to", "for");
+  for (const auto& [issue, write_back, due] : flights) {
+    const Word& read = image_.words[issue->pc];
+    const Word& write = image_.words[write_back];
+    std::string operands = label(read.read_a, issue->a);
+    if (read.read_b != idle_address) operands += ", " + label(read.read_b, issue->b);
+    text += fmt::format(row, issue->cycle, due, machine_.results[write.result].name, operands,
+                        label(write.write, symbols_.written_by(write_back)),
+                        lines_.place(lines_.line_of(issue->pc)));
+  }
+  return text;
+}
+
+std::string Views::stack(const Moment& now) const {
+  if (!now.running()) return std::string(run_is_over);
+  std::string text;
+  RomAddress pc = now.pc();
+  const std::vector<CallStack::Frame>& frames = now.stack.frames();
+  for (std::size_t level = 0; level < frames.size(); ++level) {
+    const CallStack::Frame& frame = frames[frames.size() - 1 - level];
+    const std::string name = lines_.rom_routine(frame.routine);
+    const std::string inlined = lines_.source_routine(pc);
+    text += fmt::format("#{} {}{}, since cycle {}, at {}{}\n", level, name,
+                        frame.runs > 1 ? fmt::format(", run {} of {}", frame.run, frame.runs) : "",
+                        frame.began, lines_.place(lines_.line_of(pc)),
+                        inlined == name ? "" : " in " + inlined);
+    pc = frame.caller;
+  }
+  return text;
+}
+
+std::string Views::source(const Moment& now) const {
+  const SourceLine at = lines_.line_of(now.pc());
+  if (at.line == 0) return "this word has no source line\n";
+  const Source& file = image_.sources[at.file];
+  // What follows the last line end is no line.
+  const unsigned lines = file.line_count() - (file.line(file.line_count()).empty() ? 1 : 0);
+  std::string text;
+  for (unsigned line = std::max(at.line, context + 1) - context;
+       line <= std::min(at.line + context, lines); ++line) {
+    const std::string row =
+        fmt::format("{}{:>5}  {}", line == at.line ? "=>" : "  ", line, file.line(line));
+    text += row.substr(0, row.find_last_not_of(' ') + 1) + "\n";
+  }
+  return text;
+}
+
+std::string Views::assembly(const Moment& now) const {
+  std::string text;
+  for (RomAddress pc = std::max(now.pc(), context) - context;
+       pc <= now.pc() + context && pc < image_.words.size(); ++pc) {
+    text += fmt::format("{}{:>6}  {:<40}  {}\n", pc == now.pc() ? "=>" : "  ", pc,
+                        word_text(image_, pc, machine_), lines_.place(lines_.line_of(pc)));
+  }
+  return text;
+}
+
+}  // namespace isovp

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <fstream>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "models/isa/image.hpp"
+#include "models/types/machine.hpp"
+#include "models/types/observer.hpp"
+#include "traces/trace_options.hpp"
+
+namespace isovp {
+
+/// A text file that follows the event stream, and so is the same at every level.
+///
+/// It is made when the first run starts, so that input found bad before damages no older file.
+class RunTrace : public Observer {
+ public:
+  /// Machine and image must outlive the trace. Throws InputError for a path that cannot be a file.
+  RunTrace(const std::string& path, TraceWindow window, const Machine& machine, const Image& image);
+
+  void on_start(RomAddress entry) final;
+  Verdict on_step(const Step& step) final;
+  void on_finish(Cycle cycles, Fault fault) final;
+
+  /// Completes the file. Throws InputError if some of it could not be written.
+  void close();
+
+ protected:
+  /// The file begins with `head`. Whenever it is closed, also after a failure, it ends in `tail`.
+  void set_frame(std::string head, std::string tail);
+
+  virtual void begin_run(RomAddress entry) = 0;
+  /// Comes for every step, within the window or not.
+  virtual void trace(const Step& step) = 0;
+  virtual void end_run(Cycle cycles, Fault fault) = 0;
+
+  void write(std::string_view text) { file_.stream << text; }
+  /// A cycle of the current run, as the window counts it.
+  [[nodiscard]] Cycle elapsed(Cycle cycle) const { return earlier_cycles_ + cycle; }
+  [[nodiscard]] const TraceWindow& window() const { return window_; }
+  [[nodiscard]] const Machine& machine() const { return machine_; }
+  [[nodiscard]] const Image& image() const { return image_; }
+  /// Of the entry or routine at this address.
+  [[nodiscard]] std::string name_at(RomAddress address) const;
+
+ private:
+  struct FramedFile {
+    std::ofstream stream;
+    std::string head;
+    std::string tail;
+
+    ~FramedFile() { stream << tail; }
+  };
+
+  std::string path_;
+  TraceWindow window_;
+  const Machine& machine_;
+  const Image& image_;
+  FramedFile file_;
+  bool started_ = false;
+  int error_ = 0;
+  Cycle earlier_cycles_ = 0;
+};
+
+/// A line for each write-back and sequencer word, with the bits of each result.
+std::unique_ptr<RunTrace> make_operation_log(const std::string& path, TraceWindow window,
+                                             const Machine& machine, const Image& image);
+
+/// Routines and units in the trace event format that Perfetto opens.
+std::unique_ptr<RunTrace> make_timeline(const std::string& path, TraceWindow window,
+                                        const Machine& machine, const Image& image);
+
+}  // namespace isovp

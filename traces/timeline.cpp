@@ -1,0 +1,109 @@
+#include <algorithm>
+#include <filesystem>
+#include <optional>
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include "models/isa/call_stack.hpp"
+#include "models/isa/opcodes.hpp"
+#include "traces/run_trace.hpp"
+
+namespace isovp {
+namespace {
+
+enum Track : unsigned { routine_track = 1, byte_track, first_unit_track };
+
+std::string json_string(const std::string& text) {
+  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+/// The format counts in microseconds. One stands for a cycle, so that slices meet exactly.
+class Timeline final : public RunTrace {
+ public:
+  Timeline(const std::string& path, TraceWindow window, const Machine& machine, const Image& image)
+      : RunTrace(path, window, machine, image) {
+    std::string head = "{\"traceEvents\":[\n";
+    head += fmt::format(R"({{"ph":"M","pid":1,"name":"process_name","args":{{"name":{}}}}})",
+                        json_string(fmt::format("{} with {}; 1 us is 1 cycle", machine.design.name,
+                                                machine.prime_name)));
+    head += track_name(routine_track, "routines") + track_name(byte_track, "bytes and hashing");
+    for (unsigned unit = 0; unit < machine.units.size(); ++unit)
+      head += track_name(first_unit_track + unit, machine.units[unit].name);
+    set_frame(head, "\n]}\n");
+  }
+
+ private:
+  static std::string track_name(unsigned track, const std::string& name) {
+    return ",\n" +
+           fmt::format(R"({{"ph":"M","pid":1,"tid":{},"name":"thread_name","args":{{"name":{}}}}})",
+                       track, json_string(name));
+  }
+
+  void begin_run(RomAddress entry) override {
+    stack_.start(entry);
+    labels_.assign(image().words.size(), "");
+  }
+
+  void trace(const Step& step) override {
+    const Word& word = step.word;
+    if (const auto ended = stack_.follow(step.cycle, step.pc, word)) routine(*ended, step.cycle);
+    if (step.pc >= labels_.size()) return;
+    if (is_sequencer(word.opcode) && word.opcode != Opcode::call && word.opcode != Opcode::wait)
+      slice(byte_track, step.cycle, duration(word), [&] { return label(step); });
+    if (!word.writes()) return;
+    // Only the write-back tells what an issue was for. The slice lasts until the unit is free.
+    const Result& result = machine().results[word.result];
+    if (result.part != 0 || step.cycle <= result.delay) return;
+    slice(first_unit_track + result.unit, step.cycle - result.delay,
+          machine().units[result.unit].interval, [&] { return label(step); });
+  }
+
+  void end_run(Cycle cycles, Fault /*fault*/) override {
+    for (const CallStack::Frame& frame : stack_.frames()) routine(frame, cycles);
+  }
+
+  void routine(const CallStack::Frame& frame, Cycle last) {
+    slice(routine_track, frame.began, last + 1 - frame.began,
+          [&] { return "\"name\":" + json_string(name_at(frame.routine)); });
+  }
+
+  /// Writes the part that lies within the window.
+  void slice(unsigned track, Cycle first, Cycle cycles, const auto& members) {
+    const Cycle from = std::max(elapsed(first), window().from);
+    const Cycle to = std::min(elapsed(first) + cycles - 1, window().to);
+    if (from > to) return;
+    write(",\n");
+    write(fmt::format(R"({{"ph":"X","pid":1,"tid":{},"ts":{},"dur":{},{}}})", track, from,
+                      to + 1 - from, members()));
+  }
+
+  const std::string& label(const Step& step) {
+    std::string& text = labels_[step.pc];
+    if (!text.empty()) return text;
+    const auto& [origin, issue, variable] = image().notes[step.pc];
+    const std::string_view name = step.word.writes()
+                                      ? name_of(machine().results[step.word.result].kind)
+                                      : info_of(step.word.opcode).mnemonic;
+    text = fmt::format(R"("name":"{}","args":{{"rom":{})", name, step.pc);
+    if (origin.line != 0) {
+      const std::string file =
+          std::filesystem::path(image().sources[origin.file].name()).filename();
+      text += R"(,"line":)" + json_string(fmt::format("{}:{}", file, origin.line));
+    }
+    if (!variable.empty()) text += R"(,"value":)" + json_string(variable);
+    return text += "}";
+  }
+
+  CallStack stack_;
+  std::vector<std::string> labels_;  ///< By ROM address, made at first use.
+};
+
+}  // namespace
+
+std::unique_ptr<RunTrace> make_timeline(const std::string& path, TraceWindow window,
+                                        const Machine& machine, const Image& image) {
+  return std::make_unique<Timeline>(path, window, machine, image);
+}
+
+}  // namespace isovp
