@@ -1,0 +1,3 @@
+isovp_tests(isa
+  SOURCES design_file_test.cpp encoding_test.cpp
+  USES isovp::isa)
