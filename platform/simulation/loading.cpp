@@ -1,6 +1,7 @@
 #include "platform/simulation/loading.hpp"
 
 #include <filesystem>
+#include <tuple>
 
 #include <fmt/core.h>
 
@@ -21,7 +22,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-const std::vector<std::string> firmware_names = {"paper"};
+const std::vector<std::string> firmware_names = {"paper", "tuned"};
 
 /// A bare word that is no file is taken for a mistyped name.
 Source read_named(const std::string& name, std::string_view what,
@@ -68,14 +69,25 @@ StoredImage open_image(const Source& source, const MachineChoice& choice) {
   return {std::move(machine), std::move(stored.image)};
 }
 
+StoredImage assemble_source(const Source& source, MachineChoice choice) {
+  if (choice.prime.empty()) choice.prime = prime_of_assembly(source);
+  Machine machine = load_machine(choice);
+  Image image = assemble(source, machine);
+  return {std::move(machine), std::move(image)};
+}
+
 StoredImage load_source(const Source& source, const MachineChoice& choice,
                         const std::vector<std::string>& entries) {
   const std::string extension = lower_case(fs::path(source.name()).extension().string());
-  if (extension == ".img" || looks_like_image(source)) return open_image(source, choice);
+  const bool is_image = extension == ".img" || looks_like_image(source);
+  if (is_image || extension == ".s" || extension == ".asm") {
+    StoredImage program = is_image ? open_image(source, choice) : assemble_source(source, choice);
+    // These forms bring their entries along, so a name can only be checked.
+    for (const std::string& name : entries) std::ignore = program.image.entry(name);
+    return program;
+  }
   Machine machine = load_machine(choice);
-  Image image = extension == ".s" || extension == ".asm"
-                    ? assemble(source, machine)
-                    : compile(source, machine, {entries, parameters_for(machine)});
+  Image image = compile(source, machine, {entries, parameters_for(machine)});
   return {std::move(machine), std::move(image)};
 }
 
@@ -106,11 +118,12 @@ StoredImage load_program(const std::string& path, const MachineChoice& choice,
   return load_source(Source::read(path), choice, entries);
 }
 
-StoredImage load_firmware(const std::string& firmware, const MachineChoice& choice) {
+StoredImage load_firmware(const std::string& firmware, const MachineChoice& choice,
+                          const std::vector<std::string>& entries) {
   const bool is_built_in = std::ranges::count(firmware_names, firmware) != 0;
   return load_source(
       is_built_in ? *library_source(firmware) : read_named(firmware, "firmware", firmware_names),
-      choice, {});
+      choice, entries);
 }
 
 }  // namespace isovp

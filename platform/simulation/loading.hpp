@@ -24,6 +24,7 @@ StoredImage load_program(const std::string& path, const MachineChoice& choice,
                          const std::vector<std::string>& entries = {});
 
 /// The same for a built-in firmware's name, too.
-StoredImage load_firmware(const std::string& firmware, const MachineChoice& choice);
+StoredImage load_firmware(const std::string& firmware, const MachineChoice& choice,
+                          const std::vector<std::string>& entries = {});
 
 }  // namespace isovp
