@@ -37,19 +37,19 @@ kernel step(degree: int, from: int, top: int) {
   push_places(degree, from, top - 1)
 }
 
-# Roughly what everything but the pivots takes, and the kernels that each pivot brings with it.
-const RESERVED_RAM = 160
-const RESERVED_ROM = 6000 + 4 * rom_words(multiply_and_push(3, 0)) + 4 * rom_words(multiply_and_push(4, 0))
-const ROM_PER_PIVOT = 9 * (rom_words(multiply_and_push(3, 0)) + rom_words(multiply_and_push(4, 0))) / 4
-const PIVOTS = min(min(max((RAM_WORDS - RESERVED_RAM) / 4, min((RAM_WORDS - 108) / 4, 6)), MOST_PIVOTS),
-                   (ROM_WORDS - RESERVED_ROM) / ROM_PER_PIVOT)
+# A pivot takes four RAM words, and a fifth is left for temporaries. It also brings kernels of its
+# own into the ROM. The reserves are roughly what everything else takes.
+const KERNEL_WORDS = rom_words(multiply_and_push(3, 0)) + rom_words(multiply_and_push(4, 0))
+const PIVOTS_IN_RAM = (RAM_WORDS - 108) / 5
+const PIVOTS_IN_ROM = (ROM_WORDS - 6000) / (2 * KERNEL_WORDS)
+const PIVOTS = max(min(min(PIVOTS_IN_RAM, PIVOTS_IN_ROM), MOST_PIVOTS), 1)
 
 # A multiplication hides in a group's kernel about every third time.
 routine plan(degree: int, steps: int) -> (splits: int[][]) {
   group = cycles(push_through(degree, 0, 2 * GROUP)) / 2
   alone = cycles(multiply(degree))
   hidden = cycles(multiply_and_push(degree, 0)) - group
-  splits = optimal_splits(steps, max(PIVOTS, 1), (2 * alone + hidden) / 3, group / GROUP)
+  splits = optimal_splits(steps, PIVOTS, (2 * alone + hidden) / 3, group / GROUP)
 }
 
 const SPLITS4 = plan(4, E2 / 2)

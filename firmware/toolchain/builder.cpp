@@ -93,14 +93,18 @@ NodeId Builder::load(SlotId slot) {
 }
 
 NodeId Builder::read(SlotId slot) {
-  const auto pending = open_.back().stores.find(slot);
-  return pending == open_.back().stores.end() ? load(slot) : pending->second.node;
+  const OpenProcedure& procedure = open_.back();
+  const auto pending = procedure.store_index.find(slot);
+  return pending == procedure.store_index.end() ? load(slot)
+                                                : procedure.stores[pending->second].node;
 }
 
 void Builder::write(SlotId slot, NodeId node) {
   if (is_ghost_) throw InputError("assert and print cannot change a `ram` variable");
   // The store keeps `node` itself, so that a constant read back in this block still folds.
-  open_.back().stores[slot] = {slot, node, origin_};
+  std::vector<Store>& stores = open_.back().stores;
+  const auto [index, is_new] = open_.back().store_index.try_emplace(slot, stores.size());
+  (is_new ? stores.emplace_back() : stores[index->second]) = {slot, node, origin_};
 }
 
 /// The same value as a node of the current block.
@@ -153,14 +157,15 @@ NodeId Builder::add_operation(OpKind op, const std::array<NodeId, 4>& inputs) {
 
 void Builder::end_block() {
   OpenProcedure& procedure = open_.back();
-  for (auto& [slot, store] : procedure.stores) store.node = use(store.node);
-  for (const auto& [slot, store] : procedure.stores) {
-    if (program_.nodes[store.node].slot == slot) continue;
+  for (Store& store : procedure.stores) store.node = use(store.node);
+  for (const Store& store : procedure.stores) {
+    if (program_.nodes[store.node].slot == store.slot) continue;
     steps().back().stores.push_back(store);
-    note_write(slot);
+    note_write(store.slot);
   }
   procedure.loads.clear();
   procedure.stores.clear();
+  procedure.store_index.clear();
   procedure.operations.clear();
 }
 

@@ -66,7 +66,8 @@ class Builder {
     std::unordered_map<SlotId, unsigned> last_written_in{};
     // Of the block that is being built:
     std::unordered_map<SlotId, NodeId> loads{};
-    std::map<SlotId, Store> stores{};
+    std::vector<Store> stores{};  ///< In the order of their first write.
+    std::unordered_map<SlotId, std::size_t> store_index{};
     std::map<std::pair<OpKind, std::array<NodeId, 4>>, NodeId> operations{};
   };
 

@@ -36,6 +36,7 @@ class Linker {
         image_.variables.push_back({content.name, address_of(slot)});
     }
     for (const ir::EntryPoint& entry : program_.entries) image_.entries.push_back(resolve(entry));
+    std::ranges::sort(image_.constants, {}, &Constant::word);
     image_.probes = probes_.finish();
     return std::move(image_);
   }

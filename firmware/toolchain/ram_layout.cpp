@@ -29,7 +29,7 @@ class Planner {
     find_procedures();
     find_live_slots();
     for (const ProcedureId id : std::views::reverse(layout_.procedures)) find_frame(id);
-    std::vector<unsigned> bases(program_.procedures.size(), place_fixed_slots());
+    std::vector<unsigned> bases(program_.procedures.size(), next_fixed_);
     for (const ProcedureId id : layout_.procedures) place_frame(id, bases);
     return std::move(layout_);
   }
@@ -51,6 +51,7 @@ class Planner {
   }
 
   /// A slot is live if the host, a `store` or a value on the way to a live slot reads it.
+  /// Fixed addresses go in the order of discovery, which no probe can change.
   void find_live_slots() {
     std::vector<std::vector<NodeId>> stored_in(program_.slots.size());
     std::vector<SlotId> roots;
@@ -66,6 +67,7 @@ class Planner {
     const auto revive = [&](SlotId slot) {
       if (slot == none || layout_.live[slot]) return;
       layout_.live[slot] = true;
+      if (program_.slots[slot].owner == none) layout_.address[slot] = next_fixed_++;
       pending.insert(pending.end(), stored_in[slot].begin(), stored_in[slot].end());
     };
     std::ranges::for_each(roots, revive);
@@ -78,14 +80,6 @@ class Planner {
       pending.insert(pending.end(), node.inputs.begin(), node.inputs.end());
       revive(node.slot);
     }
-  }
-
-  unsigned place_fixed_slots() {
-    unsigned next = idle_address + 1;
-    for (SlotId slot = 0; slot < program_.slots.size(); ++slot) {
-      if (layout_.live[slot] && program_.slots[slot].owner == none) layout_.address[slot] = next++;
-    }
-    return next;
   }
 
   /// The steps over which the procedure needs each of its slots. A loop uses its parent's.
@@ -133,6 +127,7 @@ class Planner {
 
   const Program& program_;
   RamLayout layout_;
+  unsigned next_fixed_ = idle_address + 1;
   std::vector<bool> live_nodes_;
   std::vector<std::map<SlotId, Interval>> frames_;
   std::vector<std::set<SlotId>> foreign_;  ///< Slots of other frames that a procedure touches.

@@ -1,0 +1,83 @@
+#include <catch2/catch.hpp>
+
+#include "models/isa/files.hpp"
+#include "tests/support/program.hpp"
+
+namespace isovp {
+namespace {
+
+using nlohmann::json;
+
+/// The `paper` firmware's answers are pinned by their digests.
+void check_answers(const std::string& prime, const std::string& count) {
+  const auto answers = [&](const std::string& firmware) {
+    return test::isovp_json({"kat", "--generate", "--count", count, "--level", "tlm", "--prime",
+                             prime, "--firmware", firmware})["rsp"];
+  };
+  CHECK(answers("tuned") == answers("paper"));
+}
+
+unsigned four_rounds(const json& report) {
+  unsigned total = 0;
+  for (const char* round : {"isogen2", "isogen3", "isoex2", "isoex3"})
+    total += report["rounds"].at(round).get<unsigned>();
+  return total;
+}
+
+TEST_CASE("tuned gives the first known answers") {
+  check_answers(GENERATE("p434", "p503", "p610", "p751"), "5");
+}
+
+TEST_CASE("tuned gives all known answers", "[extended]") {
+  check_answers(GENERATE("p434", "p503", "p610", "p751"), "100");
+}
+
+TEST_CASE("tuned gives the first known answer in lockstep", "[extended]") {
+  const std::string prime = GENERATE("p434", "p503", "p610", "p751");
+  const json lockstep =
+      test::isovp_json({"kem", "--prime", prime, "--firmware", "tuned", "--level", "cosim"});
+  const json paper = test::isovp_json({"kem", "--prime", prime, "--level", "tlm"});
+  for (const char* key : {"pk", "sk", "ct", "ss"}) CHECK(lockstep[key] == paper[key]);
+}
+
+TEST_CASE("tuned does the four p751 rounds in 1,100,000 cycles at most") {
+  CHECK(four_rounds(test::isovp_json({"kem", "--firmware", "tuned"})) <= 1'100'000);
+}
+
+TEST_CASE("tuned rejects damaged ciphertexts") {
+  for (const json& damaged :
+       json::parse(read_file(test::source_path("tests/data/decaps_cases.json")))) {
+    CAPTURE(damaged["prime"], damaged["case"]);
+    const json report =
+        test::isovp_json({"decaps", "--firmware", "tuned", "--level", "tlm", "--prime",
+                          damaged["prime"], "--sk", damaged["sk"], "--ct", damaged["ct"]});
+    CHECK_THAT(report["ss"], Catch::Equals(damaged["ss"], Catch::CaseSensitive::No));
+  }
+}
+
+TEST_CASE("tuned is compiled for other designs, and beats paper on them") {
+  const std::string change = GENERATE("mul.latency=40", "mul.interval=4", "add.latency=1",
+                                      "ram.words=144", "ram.transfer_cycles=2", "mul.field=fp2");
+  CAPTURE(change);
+  const auto report = [&](const std::string& firmware) {
+    return test::isovp_json({"kem", "--level", "tlm", "--set", change, "--firmware", firmware});
+  };
+  const json tuned = report("tuned");
+  const json paper = report("paper");
+  CHECK(tuned["ct"] == paper["ct"]);
+  CHECK(four_rounds(tuned) < four_rounds(paper));
+}
+
+TEST_CASE("kem takes an edited copy of a firmware") {
+  std::string text = read_file(test::source_path("firmware/microcode/paper.uc"));
+  text.replace(text.find("\"karatsuba\""), 11, "\"schoolbook\"");
+  const test::Scratch scratch;
+  const json edited = test::isovp_json(
+      {"kem", "--prime", "p434", "--level", "tlm", "--firmware", scratch.write("mine.uc", text)});
+  const json paper = test::isovp_json({"kem", "--prime", "p434", "--level", "tlm"});
+  CHECK(edited["ss"] == paper["ss"]);
+  CHECK(edited["ops"]["mul"] > paper["ops"]["mul"]);
+}
+
+}  // namespace
+}  // namespace isovp
