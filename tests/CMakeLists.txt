@@ -30,6 +30,7 @@ endfunction()
 
 add_subdirectory(models/arith)
 add_subdirectory(models/reference)
+add_subdirectory(platform/fpga)
 add_subdirectory(models/isa)
 add_subdirectory(models/tlm)
 add_subdirectory(firmware/assembly)

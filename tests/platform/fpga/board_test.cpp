@@ -1,0 +1,161 @@
+#include <catch2/catch.hpp>
+
+#include "models/isa/files.hpp"
+#include "models/isa/register_map.hpp"
+#include "platform/fpga/bridge_link.hpp"
+#include "tests/platform/fpga/virtual_board.hpp"
+
+namespace isovp::test {
+namespace {
+
+using Catch::Contains;
+using namespace std::string_view_literals;
+
+void require_error(const Words& command, int status, const std::string& message) {
+  const Finished run = isovp(command);
+  CAPTURE(command);
+  CHECK_THAT(run.err, Contains(message));
+  REQUIRE(run.status == status);
+}
+
+TEST_CASE("a board gives the model's results and cycles, and says what went unchecked") {
+  const VirtualBoard board;
+  const Words command = board.program.run_command();
+  const nlohmann::json model = isovp_json(command);
+  const nlohmann::json real = isovp_json(command + board.options());
+  CHECK(real["level"] == "board");
+  CHECK(real["out"] == model["out"]);
+  CHECK(real["cycles"] == model["cycles"]);
+  CHECK(real["ops"] == nlohmann::json{{"checked", 0}});
+
+  const Finished text = isovp(command + board.options());
+  CHECK_THAT(text.out, Contains("Not checked: single operations against GMP"));
+  CHECK_THAT(text.out, !Contains("agree with GMP"));
+}
+
+TEST_CASE("a board serves the next host wherever the last one stopped") {
+  const VirtualBoard board;
+  const Words command = board.program.run_command();
+  const nlohmann::json expected = isovp_json(command)["out"];
+  for (const std::string_view left :
+       {"~W\xff\0\0\1\0abc"sv, "~R\xff\0\0\1\0"sv, "~W}"sv, "~G\x0b\0\0\0\0"sv, "~?\0\0\0\0\0"sv}) {
+    board.send(left);
+    CHECK(isovp_json(command + board.options())["out"] == expected);
+  }
+  require_error(command + board.options() + Words{"--max-cycles", "20"}, 3, "--max-cycles");
+  CHECK(isovp_json(command + board.options())["out"] == expected);
+}
+
+TEST_CASE("the bridge carries every byte value, long bursts and refusals") {
+  using Response = BridgeStatus::Response;
+  const VirtualBoard board;
+  BridgeLink link({.port = board.port()});
+  CHECK(link.greet().mul_latency == 16);
+
+  Bytes written(2 * 1024 + 4);
+  for (std::size_t i = 0; i < written.size(); ++i)
+    written[i] = static_cast<std::uint8_t>(i + i / 256);
+  Bytes read(written.size());
+  CHECK(link.write(reg::buffer_base, written).response == Response::okay);
+  CHECK(link.read(reg::buffer_base, read).response == Response::okay);
+  CHECK(read == written);
+
+  const std::span beats = std::span(read).first(8);
+  CHECK(link.read(reg::registers_end, beats).response == Response::decode_error);
+  // The second beat is STATUS, which can be read.
+  CHECK(link.read(reg::start, beats).response == Response::slave_error);
+  CHECK(link.write(reg::id, beats).response == Response::slave_error);
+
+  Bytes one = {1, 0, 0, 0};
+  link.write(reg::irq_enable, one);
+  link.greet();
+  link.read(reg::irq_enable, one);
+  CHECK(one == Bytes(4));
+}
+
+TEST_CASE("a board that was built for another machine is refused by the key") {
+  const VirtualBoard board;
+  const Words command = board.program.run_command() + board.options();
+  for (const auto& [key, value, there] : {std::array<std::string, 3>{"mul.latency", "17", "16"},
+                                          {"add.latency", "2", "3"},
+                                          {"select.latency", "2", "1"},
+                                          {"control.call_depth", "9", "8"},
+                                          {"ram.words", "128", "256"},
+                                          {"rom.words", "4096", "32768"},
+                                          {"buffer.bytes", "2048", "4096"}}) {
+    const std::string assignment = key + "=" + value;  // NOLINT(performance-inefficient-*)
+    require_error(command + Words{"--set", assignment}, 2, (key + " is ").append(there) + " there");
+  }
+  // p610 has as many digits as p434.
+  require_error(Words{"kem", "--prime", "p610"} + board.options(), 2, "the prime's radix is");
+}
+
+TEST_CASE("a board that fails in mid-run is an error") {
+  const auto [mishap, count, message] =
+      GENERATE(table<std::string, std::string, std::string>({{"flip", "200", "damaged bytes"},
+                                                             {"mute", "150", "fell silent"},
+                                                             {"unplug", "150", "has gone"},
+                                                             {"reset", "0", "the board on"}}));
+  const VirtualBoard board({mishap, count});
+  require_error(board.program.run_command() + board.options(), 3, message);
+}
+
+TEST_CASE("a port without a board is an error") {
+  const ShortProgram program;
+  SerialLine line;
+  const Words command = program.run_command() + line.options();
+  SECTION("silent") { require_error(command, 2, "no board answers on " + line.port()); }
+  SECTION("an echo") {
+    line.connect({"cat"});
+    require_error(command, 2, "is no isovp bridge, and began with 7E47");
+  }
+  SECTION("endless talk") {
+    line.connect({"yes", "login:"});
+    require_error(command, 2, "is no isovp bridge");
+  }
+  SECTION("in use") {
+    line.lock();
+    require_error(command, 2, "another process is using");
+  }
+}
+
+TEST_CASE("options that a board cannot honour are refused") {
+  const ShortProgram program;
+  const SerialLine line;
+  const Words run = program.run_command();
+  const Words on_board = run + line.options();
+  require_error(on_board + Words{"--inject", "1"}, 2, "--inject cannot");
+  require_error(on_board + Words{"--trace", program.folder.path("t.vcd")}, 2, "--trace cannot");
+  require_error(on_board + Words{"--baud", "1234"}, 2, "115200");
+  require_error(on_board + Words{"--set", "mul.count=2"}, 2, "has no RTL: mul.count");
+  require_error(run + Words{"--level", "board"}, 2, "needs --port");
+  require_error(run + Words{"--port", line.port()}, 2, "needs --level board");
+  require_error(run + Words{"--level", "board", "--port", program.folder.path("none")}, 2,
+                "cannot open the port");
+
+  const std::string file = program.folder.write("notes", "precious");
+  require_error(run + Words{"--level", "board", "--port", file}, 2, "is not a serial port");
+  CHECK(read_file(file) == "precious");
+}
+
+TEST_CASE("kem and kat run through the bridge", "[extended]") {
+  const VirtualBoard board;
+  const Words kem = {"kem", "--prime", "p434"};
+  const nlohmann::json model = isovp_json(kem);
+  const nlohmann::json real = isovp_json(kem + board.options());
+  for (const char* key : {"pk", "sk", "ct", "ss", "cycles"}) CHECK(real[key] == model[key]);
+
+  std::string answers = isovp({"kat", "--generate", "--count", "2", "--prime", "p434"}).out;
+  char& digit = answers.at(answers.rfind("ss = ") + 5);
+  digit = digit == '0' ? '1' : '0';
+  const Finished kat = isovp(
+      Words{"kat", board.program.folder.write("spoilt.rsp", answers), "--jobs", "2", "--json"} +
+      board.options());
+  CAPTURE(kat.err);
+  CHECK(kat.status == 1);
+  CHECK(kat.json()["passed"] == 1);
+  CHECK(kat.json()["failed"] == 1);
+}
+
+}  // namespace
+}  // namespace isovp::test

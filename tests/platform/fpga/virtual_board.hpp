@@ -1,0 +1,48 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include <sys/types.h>
+
+#include "tests/platform/fpga/short_program.hpp"
+
+namespace isovp::test {
+
+/// A pseudo-terminal. isovp opens port(), and a program or nothing is at the far end.
+class SerialLine {
+ public:
+  SerialLine();
+  SerialLine(const SerialLine&) = delete;
+  SerialLine& operator=(const SerialLine&) = delete;
+  ~SerialLine();
+
+  /// Starts a program from PATH with the far end as its standard input and output.
+  void connect(Words words);
+  /// Sends bytes as an earlier host might have.
+  void send(std::string_view bytes) const;
+  /// Takes the lock that an isovp would.
+  void lock() const;
+
+  [[nodiscard]] const std::string& port() const { return port_; }
+  [[nodiscard]] Words options() const { return {"--level", "board", "--port", port_}; }
+
+ private:
+  int far_end_;
+  int near_end_ = -1;  ///< Keeps the line up between hosts.
+  std::string port_;
+  pid_t device_ = 0;
+};
+
+/// The board files of a p434 export, Verilated, on a line. `mishap` is as in verilated_board.cc.
+class VirtualBoard : public SerialLine {
+ public:
+  explicit VirtualBoard(const Words& mishap = {});
+
+  ShortProgram program;
+};
+
+/// The names in an export's list of sources.
+Words listed_sources(const std::string& directory, const std::string& part);
+
+}  // namespace isovp::test
