@@ -29,17 +29,18 @@ module isovp_decoder (
   localparam int RamBits   = isovp_pkg::RamBits;
   localparam int PhaseBits = isovp_pkg::PhaseBits;
 
-  logic [isovp_pkg::WordBits-isovp_pkg::SelectBits-1:0] payload;
-  logic [isovp_pkg::OpBits-1:0]                         op;
-  logic [isovp_pkg::OpcodeBits-1:0]                     opcode;
-  logic [isovp_pkg::OperandBits-1:0]                    operand;
-  logic [isovp_pkg::BufferBits-1:0]                     length;
-  logic [isovp_pkg::ConverterBits-1:0]                  converter;
-  logic                                                 is_datapath, is_store, write_enable;
+  logic [isovp_pkg::PayloadBits-1:0]   payload;
+  logic [isovp_pkg::OpBits-1:0]        op;
+  logic [isovp_pkg::OpcodeBits-1:0]    opcode;
+  logic [isovp_pkg::OperandBits-1:0]   operand;
+  logic [isovp_pkg::BufferBits-1:0]    length;
+  logic [isovp_pkg::ConverterBits-1:0] converter;
+  logic                                is_datapath, is_store, write_enable;
 
   assign select_o  = word_i[isovp_pkg::SelectAt +: isovp_pkg::SelectBits];
   assign converter = word_i[isovp_pkg::ConverterAt +: isovp_pkg::ConverterBits];
-  assign payload   = {word_i[isovp_pkg::WordBits-1:isovp_pkg::SelectAt+isovp_pkg::SelectBits],
+  assign payload   = {word_i[isovp_pkg::PayloadBits+isovp_pkg::SelectBits-1:
+                             isovp_pkg::SelectAt+isovp_pkg::SelectBits],
                       word_i[isovp_pkg::SelectAt-1:0]};
 
   assign op             = payload[isovp_pkg::OpAt +: isovp_pkg::OpBits];

@@ -17,6 +17,9 @@ module isovp_keccak (
 
   localparam logic [7:0] LastByte = 8'(Rate - 1);
 
+  // These two run only during elaboration.
+  // verilator coverage_off
+
   // Algorithm 5 of FIPS 202. Bit 8*r + j of the table is bit 2^j - 1 of round r's constant.
   function automatic logic [255:0] round_constants(input int rounds);
     logic [7:0] lfsr;
@@ -42,6 +45,8 @@ module isovp_keccak (
       y = (2 * old_x + 3 * y) % 5;
     end
   endfunction
+
+  // verilator coverage_on
 
   localparam logic [255:0] RoundConstants = round_constants(Rounds);
   localparam logic [149:0] RhoOffsets     = rho_offsets(24);

@@ -92,6 +92,8 @@ void add_fields(Package& package, const Encoding& encoding) {
   converter_code("ConverterReturn", {.returns = true});
 
   package.heading("Fields of a sequencer word's payload.");
+  package.number("PayloadBits",
+                 std::max({layout.repeats.end(), layout.operand.end(), layout.length.end()}));
   package.number("TargetAt", layout.target.offset);
   sized("Repeats", layout.repeats);
   sized("Op", layout.op);

@@ -83,6 +83,11 @@ class Bench final : public Command {
       rows.push_back({"kem " + level, {"kem", "--level", level}});
       rows.push_back({"kem " + level + " --no-check", {"kem", "--level", level, "--no-check"}});
     }
+    // The RTL takes seconds, so it is measured only when asked for.
+    if (const Level level = options.simulation().level; runs_rtl(level)) {
+      const std::string name(name_of(level));
+      rows.push_back({"kem " + name, {"kem", "--level", name}});
+    }
     for (Row& row : rows) row.arguments.insert(row.arguments.end(), machine.begin(), machine.end());
     return rows;
   }

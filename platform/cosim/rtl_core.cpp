@@ -182,7 +182,9 @@ void RtlCore::judge_cycle() {
 void RtlCore::check_trace_port() {
   const TraceSample& sample = now_.sample;
   if (!has_been_reset_) return breach("it was used before a reset");
-  if (!master_.active() && sample.irq != (sample.done && irq_enabled_)) {
+  // A beat under way may be changing IRQ_ENABLE.
+  const bool is_enabled = master_.active() ? sample.irq : irq_enabled_;
+  if (sample.irq != (sample.done && is_enabled)) {
     return breach("the interrupt line is not `done` and IRQ_ENABLE");
   }
   if (!sample.running) {

@@ -89,12 +89,15 @@ fs::path runtime_object(const Tools& tools) {
 }
 
 Arguments verilator_flags(const std::vector<RtlFile>& files, const RtlBuild& build) {
-  Arguments flags = {
-      "--cc",        "--top-module", std::string(rtl_top), "--prefix",  "Vrtl",        "--Mdir",
-      "../cpp",      "-O3",          "--x-assign",         "fast",      "--x-initial", "unique",
-      "--no-timing", "--assert",     "-Wno-fatal",         "-Wno-lint", "-Wno-style"};
-  if (build.waves)
+  Arguments flags = {"--cc", "--top-module", std::string(rtl_top), "--prefix", "Vrtl"};
+  flags = flags + Arguments{"--Mdir", "../cpp", "--x-initial", "unique", "--no-timing", "--assert"};
+  // In one long function, most signals become local variables.
+  flags = flags + Arguments{"-O3", "--output-split", "0", "--output-split-cfuncs", "0"};
+  // A user's half-finished edit need not pass the linter to be simulated.
+  flags = flags + Arguments{"--x-assign", "fast", "-Wno-fatal", "-Wno-lint", "-Wno-style"};
+  if (build.waves) {
     flags = flags + Arguments{"--trace", "--no-trace-params", "--trace-max-width", "2048"};
+  }
   if (build.coverage) flags.emplace_back("--coverage-line");
   std::set<std::string> header_folders;
   for (const RtlFile& file : files) {
@@ -105,6 +108,22 @@ Arguments verilator_flags(const std::vector<RtlFile>& files, const RtlBuild& bui
     }
   }
   return flags + Arguments(header_folders.begin(), header_folders.end());
+}
+
+Arguments optimiser_flags(const RtlBuild& build) {
+  // Random tests are short, and follow an edit: there the time goes into compiling.
+  if (build.coverage) return {"-O0"};
+  // A trace is for one look at a failure, and -O2 would take longer than it saves.
+  if (build.waves) return {"-O1"};
+  // Verilator's wide additions are loops of three or four words.
+  Arguments flags = {"-O2", "-fpeel-loops"};
+#ifdef __x86_64__
+  // Unlike -march=native, these enter the cache's key, and machines may share a cache.
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) {
+    flags = flags + Arguments{"-mavx2", "-mbmi2"};
+  }
+#endif
+  return flags;
 }
 
 /// Gathers Verilator's output in two units: what runs in every cycle, and what is not worth the
@@ -131,7 +150,7 @@ fs::path built_library(const Machine& machine, const RtlBuild& build) {
   const Arguments compile =
       compile_flags() + Arguments{fmt::format("-DVM_TRACE={:d}", build.waves),
                                   fmt::format("-DVM_COVERAGE={:d}", build.coverage), "-c"};
-  const Arguments fast = {build.coverage ? "-O0" : "-O2", "fast.cc"};
+  const Arguments fast = optimiser_flags(build) + Arguments{"fast.cc"};
 
   Arguments ingredients = tools.identity() + verilate + compile + fast + plugin_texts();
   for (const RtlFile& file : files) ingredients.insert(ingredients.end(), {file.name, file.text});

@@ -201,7 +201,7 @@ class ProgramGenerator {
   /// With a product in flight.
   void add_call_or_wait(Actions& actions) {
     actions.push_back(random_operation(OpKind::mul));
-    const unsigned many = 1U << dice_.below(10);
+    const unsigned many = 1U << dice_.below(13);
     if (plan_.routines.empty() || dice_.one_in(4)) {
       actions.push_back({{.opcode = Opcode::wait, .count = dice_.between(1, many)}});
       return;

@@ -1,0 +1,67 @@
+#include "platform/cosim/axi_master.hpp"
+
+#include <catch2/catch.hpp>
+
+#include "platform/cosim/packed_value.hpp"
+
+namespace isovp::test {
+namespace {
+
+/// The first rule that a slave breaks, when it shows these pins in turn and then the last for good.
+std::string breach_of(const AxiBeat& beat, const std::vector<RtlOutputs>& pins) {
+  AxiMaster master;
+  master.begin(beat);
+  for (std::size_t cycle = 0; master.active() || cycle < pins.size(); ++cycle) {
+    RtlInputs inputs;
+    master.drive(inputs);
+    const std::string_view rule = master.observe(inputs, pins[std::min(cycle, pins.size() - 1)]);
+    if (!rule.empty()) return std::string(rule);
+  }
+  return "";
+}
+
+TEST_CASE("the AXI master holds a slave to the protocol") {
+  const AxiBeat stalled_read{.stalls = {.response = 1}};
+  const RtlOutputs ready{.awready = true, .wready = true, .arready = true};
+  const RtlOutputs seven{.rvalid = true, .rdata = 7};
+  const RtlOutputs eight{.rvalid = true, .rdata = 8};
+
+  CHECK(breach_of(stalled_read, {ready, seven, seven, {}}).empty());
+  CHECK(breach_of(stalled_read, {ready, seven, eight}) == "a response changed before it was taken");
+  CHECK(breach_of(stalled_read, {ready, seven, {}}) == "a response changed before it was taken");
+  CHECK(breach_of(stalled_read, {seven}) == "a response came without a request");
+  CHECK(breach_of(stalled_read, {ready, seven, seven, seven}) ==
+        "a response came without a request");
+  CHECK(breach_of(stalled_read, {ready, {.bvalid = true}}) == "a response came without a request");
+  CHECK(breach_of(stalled_read, {ready}) == "a request got no response");
+  CHECK_THAT(breach_of({.is_write = true, .stalls = {.rival_read = true}},
+                       {ready, {.bvalid = true}, seven}),
+             Catch::Contains("read of ID"));
+}
+
+TEST_CASE("the AXI master refuses strobes that are one bit too wide") {
+  AxiMaster master;
+  CHECK_THROWS_AS(master.begin({.is_write = true, .strobes = 0x1f, .stalls = {}}),
+                  std::invalid_argument);
+}
+
+TEST_CASE("each bit of a packed port lands in its digit, and none beyond the port does") {
+  // The primes' widths, then both sides of 64 and of 512 bits.
+  using Shape = std::pair<unsigned, unsigned>;
+  const auto [digits, digit_bits] = GENERATE(
+      Shape{6, 73}, Shape{10, 51}, Shape{6, 102}, Shape{12, 63}, Shape{3, 21}, Shape{2, 32},
+      Shape{5, 13}, Shape{7, 73}, Shape{8, 64}, Shape{9, 57}, Shape{10, 128}, Shape{20, 64});
+  const Representation form{.digits = digits, .digit_bits = digit_bits};
+  for (unsigned bit = 0; bit < limb_bits * PackedBits{}.size(); ++bit) {
+    PackedBits port{};
+    port[bit / limb_bits] = Limb{1} << bit % limb_bits;
+    Value expected;
+    if (bit < digits * digit_bits)
+      form.set_digit(expected, bit / digit_bits, Digit{1} << bit % digit_bits);
+    CAPTURE(digits, digit_bits, bit);
+    REQUIRE(unpack_value(form, port) == expected);
+  }
+}
+
+}  // namespace
+}  // namespace isovp::test

@@ -1,0 +1,108 @@
+#include "tests/support/rtl.hpp"
+#include "tests/support/seed.hpp"
+
+namespace isovp::test {
+namespace {
+
+struct Mutation {
+  std::string name;
+  std::string file;
+  std::string from;
+  std::string to;
+};
+
+const Mutation dropped_carry = {"a dropped carry", "falu/isovp_field_add.sv",
+                                "(one_short & ~carry_sum)", "'0"};
+
+const Mutation missing_reset = {"a missing reset of LIMIT", "isovp_registers.sv",
+                                "      limit_q      <= '0;\n", ""};
+
+const std::vector<Mutation> other_mutations = {
+    {"a Barrett constant off by one", "falu/isovp_barrett.sv", "RestBits'(Modulus >> Twos);",
+     "RestBits'(Modulus >> Twos) + 1'b1;"},
+    {"a Barrett correction that spares the quotient", "falu/isovp_barrett.sv", "estimate_q + 1'b1",
+     "estimate_q"},
+    {"a subtractor that does not borrow at zero", "falu/isovp_field_add.sv",
+     "raw[DigitBits] || raw == '0", "raw[DigitBits]"},
+    {"a converter that leaves p unreduced", "falu/isovp_converter.sv",
+     "state_q == Reduce && is_p_q", "1'b0"},
+    {"a select the wrong way round", "falu/isovp_falu.sv", "flag_i ? a_i : b_i",
+     "flag_i ? b_i : a_i"},
+    {"a late write enable", "isovp_datapath.sv", "  assign write         = writes_i ||",
+     "  logic late_q;\n  always_ff @(posedge clk_i) late_q <= writes_i;\n  assign write = late_q "
+     "||"},
+    {"a read that sees the write of its own cycle", "isovp_ram.sv", "<= words_q[read_address_i];",
+     "<= write_i && write_address_i == read_address_i ? write_data_i : words_q[read_address_i];"},
+    {"a call that runs once too seldom", "isovp_control_unit.sv", "repeats_q != '0",
+     "repeats_q > 1"},
+    {"a call stack one place short", "isovp_control_unit.sv", "DepthBits'(Depth);",
+     "DepthBits'(Depth - 1);"},
+    {"a missing reset of the run", "isovp_control_unit.sv", "      running_o  <= 1'b0;\n", ""},
+    {"an unnoticed end of the ROM", "isovp_control_unit.sv", ">= isovp_pkg::RomWords",
+     "> isovp_pkg::RomWords"},
+    {"an illegal word let through", "isovp_decoder.sv", "!isovp_pkg::LegalOps[opcode] || ", ""},
+    {"a compare that forgets earlier bytes", "isovp_byte_unit.sv", "(index == '0 || flag_o) && ",
+     ""},
+    {"a pick that ignores the flag", "isovp_byte_unit.sv", "flag_o ? source : target", "source"},
+    {"a seek that keeps the last bit", "isovp_byte_unit.sv",
+     "bit_address_i;\n      last_q    <= 1'b0;", "bit_address_i;"},
+    {"SHA-3's padding", "isovp_keccak.sv", "8'h1f", "8'h06"},
+    {"a sponge position that wraps late", "isovp_keccak.sv", "8'(Rate - 1)", "8'(Rate)"},
+    {"a limit off by one", "isovp_registers.sv", "allowed_q == 64'd1", "allowed_q == 64'd2"},
+    {"memory open to the host while busy", "isovp_registers.sv", "!in_registers ? busy_o",
+     "!in_registers ? 1'b0"},
+    {"write data that is not held", "isovp_axi_slave.sv", "w_held_q ? wdata_q : wdata_i",
+     "wdata_i"},
+    {"a response that does not wait", "isovp_axi_slave.sv", " || (rvalid_o && !rready_i)", ""},
+};
+
+constexpr int most_words = 16;
+constexpr int most_host_steps = 8;
+
+void require_caught_and_shrunk(const Mutation& mutation) {
+  CAPTURE(seed(), mutation.name);
+  const WorkingFolder folder;
+  const RtlCopy rtl;
+  rtl.edit(mutation.file, mutation.from, mutation.to);
+
+  // The tests of a default run, a few at a time, since each one that fails is shrunk.
+  Finished finished;
+  for (int shard = 1; shard <= 100 && finished.status == 0; ++shard) {
+    finished = isovp({"regress", "--prime", "p434", "--rtl", rtl.path(), "--json", "--seed",
+                      std::to_string(seed()), "--shard", std::to_string(shard) + "/100"});
+  }
+  INFO(finished.err);
+  REQUIRE(finished.status == 1);
+  const nlohmann::json groups = finished.json()["groups"];
+  const nlohmann::json& group = *std::ranges::min_element(
+      groups, {}, [](const nlohmann::json& each) { return each["words"].get<int>(); });
+  const std::string file = group["file"];
+  const std::string text = read_file(file);
+  INFO(text);
+  CHECK(group["words"] <= most_words);
+  std::istringstream lines(text);
+  int host_steps = 0;
+  for (std::string line; std::getline(lines, line);)
+    host_steps += line.starts_with("# host:") ? 1 : 0;
+  CHECK(host_steps <= most_host_steps);
+
+  // The file blames the mutation, and nothing else.
+  CHECK(isovp({"regress", file, "--prime", "p434", "--rtl", rtl.path()}).status == 1);
+  CHECK(isovp({"regress", file, "--prime", "p434"}).status == 0);
+  CHECK(isovp({"run", file, "--prime", "p434"}).status == 0);
+}
+
+TEST_CASE("regress catches and shrinks a dropped carry") {
+  require_caught_and_shrunk(dropped_carry);
+}
+
+TEST_CASE("regress catches and shrinks a missing reset") {
+  require_caught_and_shrunk(missing_reset);
+}
+
+TEST_CASE("regress catches and shrinks every other mutation", "[extended]") {
+  require_caught_and_shrunk(GENERATE(from_range(other_mutations)));
+}
+
+}  // namespace
+}  // namespace isovp::test

@@ -1,0 +1,141 @@
+#include <set>
+
+#include "models/types/error.hpp"
+#include "platform/regress/generator.hpp"
+#include "platform/simulation/loading.hpp"
+#include "platform/simulation/simulation.hpp"
+#include "tests/support/rtl.hpp"
+#include "tests/support/seed.hpp"
+
+namespace isovp::test {
+namespace {
+
+using Catch::Contains;
+using Words = std::vector<std::string>;
+
+Finished regress(Words words, const std::string& prime = "p434") {
+  words.insert(words.begin(),
+               {"regress", "--prime", prime, "--seed", std::to_string(seed()), "--json"});
+  return isovp(words);
+}
+
+void require_full_coverage(const Finished& finished) {
+  CAPTURE(seed(), finished.out);
+  REQUIRE(finished.status == 0);
+  const nlohmann::json coverage = finished.json()["coverage"];
+  CHECK(coverage["functional"]["total"] > 60);
+  CHECK(coverage["functional"]["missed"].empty());
+  CHECK(coverage["line"]["total"] > 150);
+  CHECK(coverage["line"]["missed"].empty());
+}
+
+TEST_CASE("regress reaches every bin and every line") {
+  const WorkingFolder folder;
+  require_full_coverage(regress({"--count", "80", "--jobs", "2"}));
+  CHECK(std::filesystem::is_empty("."));
+
+  // The count is real: one test is not enough.
+  const nlohmann::json few = regress({"--count", "1"}).json()["coverage"];
+  CHECK(!few["functional"]["missed"].empty());
+  CHECK(!few["line"]["missed"].empty());
+}
+
+TEST_CASE("regress reaches every bin and every line of the larger primes", "[extended]") {
+  const WorkingFolder folder;
+  require_full_coverage(regress({}, GENERATE("p503", "p610", "p751")));
+}
+
+TEST_CASE("the RTL honours the parameters that it accepts", "[extended]") {
+  const WorkingFolder folder;
+  const Words settings =
+      GENERATE(Words{"mul.latency=15", "add.latency=1", "ram.words=19", "rom.words=1500",
+                     "buffer.bytes=16", "control.call_depth=1"},
+               Words{"mul.latency=24", "add.latency=5", "select.latency=3", "convert.overhead=6",
+                     "ram.words=600", "buffer.bytes=65536", "control.call_depth=13"},
+               Words{"add.latency=2", "ram.words=4096", "rom.words=1048576", "digits.p434=12"});
+  Words words = {"--count", "60"};
+  for (const std::string& setting : settings) words.insert(words.end(), {"--set", setting});
+  const Finished finished = regress(words);
+  CAPTURE(seed(), settings, finished.out);
+  CHECK(finished.status == 0);
+}
+
+TEST_CASE("random programs are legal, and depend on seed and index alone") {
+  const Machine machine = load_machine({"", "p751", {"ram.words=16", "rom.words=1024"}});
+  Simulation simulation(machine, {}, {.level = Level::tlm});
+  for (std::uint64_t index = 0; index < 1000; ++index) {
+    const Plan plan = random_plan(machine, seed(), index);
+    CAPTURE(seed(), index);
+    REQUIRE((plan == random_plan(machine, seed(), index)));
+    REQUIRE((plan != random_plan(machine, seed() + 1, index)));
+    REQUIRE((parse_script(Source("script", script_text(plan.host))) == plan.host));
+    const Image image = schedule(plan, machine).image;
+    REQUIRE(image.words.size() < machine.design.rom_words - 2);
+    simulation.load(image);
+    REQUIRE_NOTHROW(simulation.run(image.entry(""), {}));
+  }
+}
+
+TEST_CASE("shards and jobs divide the same tests") {
+  const WorkingFolder folder;
+  const auto failures = [](const std::string& saved, Words words) {
+    words.insert(words.end(), {"--count", "5", "--inject", "1", "--saved", saved});
+    std::set<std::string> found;
+    const nlohmann::json result = regress(words).json();
+    for (const nlohmann::json& failure : result["failures"]) {
+      const std::string message = failure["message"];
+      found.insert(failure["name"].get<std::string>() +
+                   read_file(message.substr(message.rfind(' ') + 1)));
+    }
+    return found;
+  };
+  const std::set<std::string> whole = failures("whole", {});
+  CHECK(whole.size() >= 3);
+  CHECK(failures("jobs", {"--jobs", "3"}) == whole);
+  std::set<std::string> sharded = failures("one", {"--shard", "1/2"});
+  std::set<std::string> rest = failures("two", {"--shard", "2/2"});
+  sharded.merge(rest);
+  CHECK(rest.empty());
+  CHECK(sharded == whole);
+}
+
+TEST_CASE("failures are grouped, saved, listed for JUnit and replayed first") {
+  const WorkingFolder folder;
+  const Finished first = regress({"--count", "6", "--inject", "1", "--junit", "junit.xml"});
+  REQUIRE(first.status == 1);
+  const int failed = first.json()["failed"];
+  CHECK(failed + first.json()["passed"].get<int>() == 6);
+  CHECK_THAT(read_file("junit.xml"), Contains("tests=\"6\" failures=\"" + std::to_string(failed)));
+  const nlohmann::json groups = first.json()["groups"];
+  int grouped = 0;
+  for (const nlohmann::json& group : groups) grouped += group["tests"].get<int>();
+  CHECK(grouped == failed);
+  CHECK(groups.size() <= 4);
+
+  const nlohmann::json again = regress({"--count", "1", "--inject", "1"}).json();
+  CHECK_THAT(again["failures"][0]["name"], Catch::StartsWith("regress-failures/falu-p434-"));
+  CHECK(again["failed"] >= failed);
+  CHECK(regress({"--count", "0"}).json()["passed"] == failed);
+  CHECK(regress({groups[0]["file"]}).json()["passed"] == 1);
+}
+
+TEST_CASE("regress refuses bad input") {
+  const WorkingFolder folder;
+  const auto expect = [](const Words& words, const std::string& text) {
+    const Finished finished = regress(words);
+    CHECK(finished.status == 2);
+    CHECK_THAT(finished.err, Contains(text));
+  };
+  expect({"--shard", "0/2"}, "K from 1 to N");
+  expect({"--shard", "3/2"}, "K from 1 to N");
+  expect({"--shard", "2"}, "K/N");
+  expect({"--level", "tlm"}, "only at --level cosim");
+  expect({"--set", "ram.words=8"}, "ram.words is 8");
+  expect({"--count", "1", "--inject", "100000"}, "past the end");
+  expect({folder.write("a.s", "nop\n# host: strat\nreturn\n")},
+         "a.s:2:9: unknown host step 'strat'; did you mean 'start'?");
+  expect({folder.write("a.s", "# host: write 4\nreturn\n")}, "expected a number");
+}
+
+}  // namespace
+}  // namespace isovp::test
