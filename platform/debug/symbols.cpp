@@ -8,25 +8,26 @@
 #include "models/types/error.hpp"
 
 namespace isovp {
+namespace {
 
+/// Whether `name` is `whole`, or a part, field or element of it.
 bool is_within(std::string_view name, std::string_view whole) {
   return name.starts_with(whole) &&
          (name.size() == whole.size() || name[whole.size()] == '.' || name[whole.size()] == '[');
 }
 
+}  // namespace
+
 Symbols::Symbols(const Image& image, const Entry& entry, unsigned ram_words)
     : by_pc_(image.words.size()), by_word_(ram_words) {
-  add_ports(entry.inputs, by_word_);
-  std::vector<std::vector<Id>> fixed(ram_words);
-  add_ports(entry.inputs, fixed);
-  add_ports(entry.outputs, fixed);
-  for (const Variable& variable : image.variables) add(fixed.at(variable.word), variable.name);
-  for (const DecodedInput& input : entry.decoded) by_word_[input.word] = fixed[input.word];
+  add_ports(entry.inputs);
+  add_ports(entry.outputs);
+  for (const Variable& variable : image.variables) add(by_word_.at(variable.word), variable.name);
 
   for (RomAddress pc = 0; pc < image.words.size(); ++pc) {
     if (!image.words[pc].writes()) continue;
     for (const std::string_view each : split(image.notes[pc].variable, ' ')) add(by_pc_[pc], each);
-    for (const Id id : fixed[image.words[pc].write]) add(by_pc_[pc], names_[id]);
+    for (const Id id : by_word_[image.words[pc].write]) add(by_pc_[pc], names_[id]);
   }
 }
 
@@ -37,13 +38,18 @@ void Symbols::add(std::vector<Id>& ids, std::string_view name) {
   if (std::ranges::count(ids, found->second) == 0) ids.push_back(found->second);
 }
 
-void Symbols::add_ports(const std::vector<Port>& ports, std::vector<std::vector<Id>>& by_word) {
+void Symbols::add_ports(const std::vector<Port>& ports) {
   for (const Port& port : ports) {
-    if (port.words.size() == 1) add(by_word[port.words[0]], port.name);
+    if (port.words.size() == 1) add(by_word_[port.words[0]], port.name);
     if (port.words.size() != 2) continue;
-    add(by_word[port.words[0]], port.name + ".re");
-    add(by_word[port.words[1]], port.name + ".im");
+    add(by_word_[port.words[0]], port.name + ".re");
+    add(by_word_[port.words[1]], port.name + ".im");
   }
+}
+
+bool Symbols::has(std::string_view name) const {
+  return std::ranges::any_of(names_,
+                             [&](const std::string& each) { return is_within(each, name); });
 }
 
 std::vector<Symbols::Id> Symbols::find(std::string_view name) const {
@@ -61,11 +67,9 @@ std::vector<Symbols::Id> Symbols::find(std::string_view name) const {
 
 std::optional<RamAddress> Symbols::ram_word(std::string_view name) const {
   // A variable may be called r0, too.
-  const bool is_variable =
-      std::ranges::any_of(names_, [&](const std::string& each) { return is_within(each, name); });
   if (name.starts_with('$')) {
     name.remove_prefix(1);
-  } else if (is_variable) {
+  } else if (has(name)) {
     return std::nullopt;
   }
   const auto index = name.starts_with('r') ? parse_integer(name.substr(1)) : std::nullopt;

@@ -22,26 +22,24 @@ class Symbols {
 
   /// The names that the word's write-back gives a value to.
   [[nodiscard]] const std::vector<Id>& written_by(RomAddress pc) const { return by_pc_[pc]; }
-  /// The names of what the host writes there.
+  /// The names that always stand for this word, and so for what the host writes there.
   [[nodiscard]] const std::vector<Id>& given_in(RamAddress word) const { return by_word_[word]; }
 
   /// The name itself, and all parts, fields and elements below it. Throws InputError if none.
   [[nodiscard]] std::vector<Id> find(std::string_view name) const;
+  [[nodiscard]] bool has(std::string_view name) const;
 
   /// The word that a name such as "r17" stands for. Throws InputError if the RAM lacks it.
   [[nodiscard]] std::optional<RamAddress> ram_word(std::string_view name) const;
 
  private:
   void add(std::vector<Id>& ids, std::string_view name);
-  void add_ports(const std::vector<Port>& ports, std::vector<std::vector<Id>>& by_word);
+  void add_ports(const std::vector<Port>& ports);
 
   std::vector<std::string> names_;
   std::map<std::string, Id, std::less<>> ids_;
   std::vector<std::vector<Id>> by_pc_;
   std::vector<std::vector<Id>> by_word_;
 };
-
-/// Whether `name` is `whole`, or a part, field or element of it.
-bool is_within(std::string_view name, std::string_view whole);
 
 }  // namespace isovp

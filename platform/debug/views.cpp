@@ -49,7 +49,24 @@ std::vector<ShownValue> Views::values(std::string_view name, const Moment& now) 
     for (const auto& [offset, length] : port->ranges) hex += bytes(offset, length, now).parts[0];
     return {{port->name, {hex}, "as its place in the buffer is now"}};
   }
-  return named_values(symbols_.find(name), now);
+  const std::string scope = scope_of(name, now);
+  std::vector<ShownValue> shown = named_values(symbols_.find(scope + std::string(name)), now);
+  for (ShownValue& value : shown) value.name.erase(0, scope.size());
+  return shown;
+}
+
+std::string Views::scope_of(std::string_view name, const Moment& now) const {
+  Cycle assigned = 0;
+  if (symbols_.has(name)) {
+    for (const Symbols::Id id : symbols_.find(name))
+      assigned = std::max(assigned, now.named[id].cycle);
+  }
+  const std::vector<CallStack::Frame>& frames = now.stack.frames();
+  for (auto frame = frames.rbegin(); frame != frames.rend() && assigned < frame->began; ++frame) {
+    std::string scope = lines_.rom_routine(frame->routine) + ".";
+    if (symbols_.has(scope + std::string(name))) return scope;
+  }
+  return "";
 }
 
 std::vector<ShownValue> Views::variables(const Moment& now) const {

@@ -50,6 +50,8 @@ class Views {
     Cycle due;
   };
 
+  /// "kernel." if `name` now means an argument of a kernel that is under way, else nothing.
+  [[nodiscard]] std::string scope_of(std::string_view name, const Moment& now) const;
   [[nodiscard]] std::vector<InFlight> in_flight(const Moment& now) const;
   [[nodiscard]] std::vector<ShownValue> named_values(const std::vector<Symbols::Id>& ids,
                                                      const Moment& now) const;
