@@ -132,7 +132,7 @@ module isovp_accelerator #(
   );
 
   logic [isovp_pkg::OpcodeBits-1:0]  opcode;
-  logic                              illegal, returns, single_cycle;
+  logic                              illegal, calls, returns, single_cycle;
   logic [isovp_pkg::PhaseBits-1:0]   last_phase;
   logic                              issues, reads_a, writes, convert_start, convert_reset;
   logic [isovp_pkg::SelectBits-1:0]  select;
@@ -147,6 +147,7 @@ module isovp_accelerator #(
     .word_i         (word),
     .opcode_o       (opcode),
     .illegal_o      (illegal),
+    .calls_o        (calls),
     .returns_o      (returns),
     .single_cycle_o (single_cycle),
     .last_phase_o   (last_phase),
@@ -174,7 +175,7 @@ module isovp_accelerator #(
     .entry_i        (host_data[isovp_pkg::RomBits-1:0]),
     .at_limit_i     (at_limit),
     .halt_i         (trace_halt_i),
-    .calls_i        (opcode == isovp_pkg::OpCall),
+    .calls_i        (calls),
     .returns_i      (returns),
     .illegal_i      (illegal),
     .single_cycle_i (single_cycle),

@@ -28,7 +28,7 @@ module isovp_control_unit (
   output logic                              first_o,     // The word is in its first cycle.
   output logic [isovp_pkg::BufferBits+1:0]  phase_o,     // Which cycle, from 0; its low bits.
   output logic                              finish_o,    // The run ends with this cycle.
-  output logic [2:0]                        fault_o
+  output logic [2:0]                        fault_o      // None unless it does.
 );
 
   localparam int RomBits   = isovp_pkg::RomBits;
@@ -57,19 +57,21 @@ module isovp_control_unit (
   logic [RomBits:0]                  resume_q;  // One bit wider, as it may lie outside the ROM.
   logic [isovp_pkg::RepeatsBits-1:0] repeats_q;
 
-  logic [RomBits:0] following, next_pc;
-  logic             runs_again, completes, overflows;
+  logic [RomBits:0]   following;
+  logic [RomBits-1:0] next_pc;
+  logic               runs_again, completes, overflows;
 
   assign outer_depth = depth_q - 1'b1;
   assign following   = {1'b0, pc_o} + 1'b1;
   assign runs_again  = repeats_q != '0;
   assign completes   = returns_i && depth_q == '0;
   assign overflows   = calls_i && depth_q == DepthBits'(Depth);
-  assign next_pc     = calls_i ? {1'b0, target_i} :
-                       returns_i ? (runs_again ? {1'b0, target_q} : resume_q) : following;
+  assign next_pc     = calls_i    ? target_i :
+                       !returns_i ? following[RomBits-1:0] :
+                       runs_again ? target_q : resume_q[RomBits-1:0];
 
   assign fetch_o         = starting_o || word_ends;
-  assign fetch_address_o = starting_o ? pc_o : next_pc[RomBits-1:0];
+  assign fetch_address_o = starting_o ? pc_o : next_pc;
 
   always_ff @(posedge clk_i) begin
     if (starting_o) begin
@@ -86,10 +88,18 @@ module isovp_control_unit (
     end
   end
 
+  // The end of a run is the longest path, so each candidate is judged before one is chosen.
+  function automatic logic is_outside(input logic [RomBits:0] address);
+    is_outside = address >> RomBits != '0 || 32'(address[RomBits-1:0]) >= isovp_pkg::RomWords;
+  endfunction
+
   logic leaves_rom;
 
-  assign leaves_rom = word_ends && 32'(next_pc) >= isovp_pkg::RomWords;
-  assign finish_o   = running_o && (completes || fault_o != isovp_pkg::FaultNone);
+  assign leaves_rom = calls_i   ? is_outside({1'b0, target_i}) :
+                      returns_i ? !runs_again && is_outside(resume_q)
+                                : word_ends && is_outside(following);
+  assign finish_o   = running_o &&
+                      (halt_i || illegal_i || completes || overflows || leaves_rom || at_limit_i);
   assign fault_o    = halt_i     ? isovp_pkg::FaultStopped :
                       illegal_i  ? isovp_pkg::FaultIllegalWord :
                       completes  ? isovp_pkg::FaultNone :
@@ -99,7 +109,7 @@ module isovp_control_unit (
 
   always_ff @(posedge clk_i) begin
     if (start_i) pc_o <= entry_i;
-    else if (word_ends) pc_o <= next_pc[RomBits-1:0];
+    else if (word_ends) pc_o <= next_pc;
   end
 
   always_ff @(posedge clk_i) begin

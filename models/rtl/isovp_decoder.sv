@@ -4,8 +4,9 @@ module isovp_decoder (
   input  logic                              valid_i,
   input  logic [isovp_pkg::WordBits-1:0]    word_i,
 
-  output logic [isovp_pkg::OpcodeBits-1:0]  opcode_o,
+  output logic [isovp_pkg::OpcodeBits-1:0]  opcode_o,      // Of a control or bytes word.
   output logic                              illegal_o,
+  output logic                              calls_o,
   output logic                              returns_o,
   output logic                              single_cycle_o,
   output logic [isovp_pkg::PhaseBits-1:0]   last_phase_o,  // The word's cycles less one.
@@ -71,16 +72,18 @@ module isovp_decoder (
   assign illegal_o   = is_datapath ? lacks_a || lacks_b || lacks_write
                                    : !isovp_pkg::LegalOps[opcode] || (is_store && lacks_a);
 
-  logic acts, drives_datapath;
+  // An unknown opcode matches nothing further on, so only a bad address must stop a word here.
+  logic drives_bytes, drives_datapath;
 
-  assign acts            = valid_i && !illegal_o;
-  assign drives_datapath = acts && is_datapath;
-  assign opcode_o        = acts ? opcode : isovp_pkg::OpDatapath;
+  assign drives_bytes    = valid_i && !(is_store && lacks_a);
+  assign drives_datapath = valid_i && is_datapath && !illegal_o;
+  assign opcode_o        = {select_o & {isovp_pkg::SelectBits{drives_bytes}}, op};
   assign issues_o        = drives_datapath && read_a_o != '0;
-  assign reads_a_o       = issues_o || (acts && is_store);
+  assign reads_a_o       = issues_o || (drives_bytes && is_store);
   assign writes_o        = drives_datapath && write_enable && write_o != '0;
   assign convert_start_o = drives_datapath && converter == isovp_pkg::ConverterStart;
   assign convert_reset_o = drives_datapath && converter == isovp_pkg::ConverterReset;
+  assign calls_o         = valid_i && select_o == isovp_pkg::ClassCall;
   assign returns_o       = drives_datapath && converter == isovp_pkg::ConverterReturn;
 
   // The next fetch waits for single_cycle_o, so that does not go through last_phase_o.

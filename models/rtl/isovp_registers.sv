@@ -56,7 +56,7 @@ module isovp_registers (
   assign unmapped_o   = address_i[1:0] != 2'b00 || !(in_registers || in_buffer || in_ram || in_rom);
 
   logic                          irq_enable_q;
-  logic [isovp_pkg::RomBits-1:0] last_pc_q;
+  logic [isovp_pkg::RomBits-1:0] latest_pc_q, earlier_pc_q;  // PC shows the second while busy.
   logic [63:0]                   cycles_q, limit_q;
   logic [63:0]                   allowed_q;  // Counts down from LIMIT. From 0 it takes 2^64 cycles.
 
@@ -64,7 +64,10 @@ module isovp_registers (
   logic [31:0] value;
   logic        writable;
 
-  assign offset = address_i[5:0];
+  logic [isovp_pkg::RomBits-1:0] shown_pc;
+
+  assign offset   = address_i[5:0];
+  assign shown_pc = busy_o ? earlier_pc_q : latest_pc_q;
 
   always_comb begin
     case (offset)
@@ -79,7 +82,7 @@ module isovp_registers (
                                          32'(done_o) << isovp_pkg::StatusDoneBit;
       isovp_pkg::RegIrqEnable:   value = 32'(irq_enable_q);
       isovp_pkg::RegFault:       value = 32'(fault_o);
-      isovp_pkg::RegPc:          value = 32'(last_pc_q);
+      isovp_pkg::RegPc:          value = 32'(shown_pc);
       isovp_pkg::RegCyclesLow:   value = 32'(cycles_q);
       isovp_pkg::RegCyclesHigh:  value = 32'(cycles_q >> 32);
       isovp_pkg::RegLimitLow:    value = 32'(limit_q);
@@ -117,6 +120,7 @@ module isovp_registers (
   always_ff @(posedge clk_i) begin
     if (write_i) store_data_o <= data_i;
     if (read_i) value_q <= in_registers ? value : '0;
+    if (!busy_o) earlier_pc_q <= latest_pc_q;
     allowed_q <= running_i ? allowed_q - 64'd1 : limit_q;
   end
 
@@ -140,7 +144,7 @@ module isovp_registers (
       done_o       <= 1'b0;
       fault_o      <= isovp_pkg::FaultNone;
       irq_enable_q <= 1'b0;
-      last_pc_q    <= '0;
+      latest_pc_q  <= '0;
       cycles_q     <= '0;
       limit_q      <= '0;
     end else begin
@@ -150,7 +154,12 @@ module isovp_registers (
         if (offset == isovp_pkg::RegLimitLow) limit_q[31:0] <= data_i;
         if (offset == isovp_pkg::RegLimitHigh) limit_q[63:32] <= data_i;
       end
-      if (running_i) cycles_q <= cycles_q + 64'd1;
+      // finish_i comes late in its cycle, so these follow the run and need not wait for its end.
+      if (running_i) begin
+        cycles_q    <= cycles_q + 64'd1;
+        latest_pc_q <= pc_i;
+        fault_o     <= fault_i;
+      end
       if (start_o) begin
         busy_o   <= 1'b1;
         done_o   <= 1'b0;
@@ -158,10 +167,8 @@ module isovp_registers (
         cycles_q <= '0;
       end
       if (finish_i) begin
-        busy_o    <= 1'b0;
-        done_o    <= 1'b1;
-        fault_o   <= fault_i;
-        last_pc_q <= pc_i;
+        busy_o <= 1'b0;
+        done_o <= 1'b1;
       end
     end
   end
