@@ -150,9 +150,10 @@ Object Evaluator::parameter(const Declaration& declaration) {
                                  machine_.prime_name));
   }
   if (const auto* number = std::get_if<mpz_class>(&given->second)) return {*number};
+  const auto& numbers = std::get<std::vector<mpz_class>>(given->second);
   Objects items;
-  for (const mpz_class& number : std::get<std::vector<mpz_class>>(given->second))
-    items.push_back({number});
+  items.reserve(numbers.size());
+  for (const mpz_class& number : numbers) items.push_back({number});
   return {Aggregate(std::move(items))};
 }
 

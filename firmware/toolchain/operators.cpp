@@ -19,7 +19,7 @@ void require_bits(const mpz_class& bits) {
   throw InputError(fmt::format("this integer would have more than {} bits", max_integer_bits));
 }
 
-const mpz_class& not_negative(const mpz_class& count) {
+mpz_class not_negative(const mpz_class& count) {
   if (count < 0) throw InputError("an exponent or shift cannot be negative");
   return count;
 }
