@@ -8,10 +8,15 @@
 namespace isovp {
 namespace {
 
+/// The costliest come first, and equals keep their order.
 template <typename Row>
 void rank(std::vector<Row>& rows) {
-  std::erase_if(rows, [](const Row& row) { return row.own.cycles == 0; });
-  std::ranges::stable_sort(rows, std::greater{}, [](const Row& row) { return row.own.cycles; });
+  std::multimap<Cycle, Row, std::greater<>> ranked;
+  for (const Row& row : rows) {
+    if (row.own.cycles != 0) ranked.emplace(row.own.cycles, row);
+  }
+  rows.clear();
+  for (const auto& [cycles, row] : ranked) rows.push_back(row);
 }
 
 }  // namespace

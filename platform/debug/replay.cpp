@@ -22,7 +22,8 @@ Moment first_moment(const Machine& machine, const Entry& entry, const Symbols& s
   moment.sequencer.start(entry.address);
   moment.stack.start(entry.address);
   std::ranges::copy(recording.buffer, moment.bytes.buffer().begin());
-  for (RamAddress word = 1; word < machine.design.ram_words; ++word) {
+  for (unsigned index = 1; index < machine.design.ram_words; ++index) {
+    const auto word = static_cast<RamAddress>(index);
     if (!recording.ram[word]) continue;
     moment.ram[word] = {*recording.ram[word], word};
     for (const Symbols::Id id : symbols.given_in(word)) moment.named[id] = moment.ram[word];

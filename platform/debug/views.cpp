@@ -182,7 +182,8 @@ std::vector<Views::InFlight> Views::in_flight(const Moment& now) const {
       if (due >= now.cycle) flights.push_back({&issue, each->second, due});
     }
   }
-  std::ranges::stable_sort(flights, {}, &InFlight::due);
+  std::ranges::sort(flights, {},
+                    [](const InFlight& each) { return std::pair(each.due, each.write_back); });
   return flights;
 }
 
