@@ -1,10 +1,10 @@
 isovp_room(toolchain
-  SOURCES assembler.cpp block_allocator.cpp block_graph.cpp builder.cpp byte_builder.cpp
-          compiler.cpp cost.cpp evaluate_probes.cpp probe_linker.cpp disassembler.cpp
-          evaluate_builtins.cpp evaluate_calls.cpp evaluate_entries.cpp evaluate_expressions.cpp
-          evaluate_loops.cpp evaluate_statements.cpp evaluator.cpp field_builder.cpp intervals.cpp
-          linker.cpp modules.cpp objects.cpp operators.cpp parser.cpp ram_layout.cpp scheduler.cpp
-          check.cpp listing.cpp storage.cpp tokens.cpp
+  SOURCES assembler.cpp block_allocator.cpp block_graph.cpp builder.cpp byte_builder.cpp check.cpp
+          compiler.cpp cost.cpp disassembler.cpp evaluate_builtins.cpp evaluate_calls.cpp
+          evaluate_entries.cpp evaluate_expressions.cpp evaluate_loops.cpp evaluate_probes.cpp
+          evaluate_statements.cpp evaluator.cpp field_builder.cpp intervals.cpp linker.cpp
+          listing.cpp modules.cpp objects.cpp operators.cpp parser.cpp probe_linker.cpp
+          ram_layout.cpp scheduler.cpp storage.cpp tokens.cpp
   USES isovp::isa)
 
 isovp_embed(isovp_toolchain microcode_library ${PROJECT_SOURCE_DIR}/firmware/microcode

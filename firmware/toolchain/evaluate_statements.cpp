@@ -5,6 +5,26 @@
 #include "models/types/error.hpp"
 
 namespace isovp {
+namespace {
+
+/// Arrays share their items, so a few lines could describe more than any walk gets through.
+std::size_t count_items(const Object& object, unsigned depth) {
+  constexpr unsigned deepest = 200;
+  constexpr std::size_t most = 1 << 20;
+  const auto* aggregate = object.as<Aggregate>();
+  if (aggregate == nullptr) return 0;
+  std::size_t count = 0;
+  for (const Object& item : aggregate->items()) {
+    if (depth == deepest || count > most) {
+      throw InputError(
+          fmt::format("an array may have {} items and nest {} deep at most", most, deepest));
+    }
+    count += 1 + count_items(item, depth + 1);
+  }
+  return count;
+}
+
+}  // namespace
 
 void Evaluator::execute(const std::vector<Statement>& statements) {
   for (const Statement& statement : statements) execute(statement);
@@ -45,6 +65,7 @@ void Evaluator::execute_assignment(const Statement& statement) {
 }
 
 void Evaluator::assign(const Expression& target, Object value) {
+  spend(count_items(value, 0));
   if (const std::optional<Storage> storage = storage_of(target)) {
     at(target.at);
     return storage->write(builders_, value);

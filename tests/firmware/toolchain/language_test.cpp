@@ -265,6 +265,8 @@ TEST_CASE("an error gives file, line, column, cause and source line") {
       {"while 1 { y = 1 }", "does a loop lack its end"},
       {"for i in 0..2000000 { x = x * x }", "unfolds into more than"},
       {"r = 7^7^7^7", "bits"},
+      {"a = 1\nfor i in 0..64 { a = [a, a] }", "an array may have"},
+      {"a = 1\nfor i in 0..100000 { a = [a] }", "an array may have"},
       {"r = " + std::string(500, '(') + "x" + std::string(500, ')'), "nests more than"},
       {"y = shake256(k, 4096)", "buffer.bytes"},
       {"v = [x^i for i in 2..400]\nr = inv(x)\nfor i in 0..398 { r = r * v[i] }",
