@@ -22,9 +22,8 @@ void FieldUnits::compute(const Result& result, const OperandPair& real,
       }
       break;
   }
-  if (operations_to_error_ != 0 && result.is_field_operation() && --operations_to_error_ == 0) {
-    out.limbs[0] ^= 1;
-  }
+  if (operations_to_error_ == 0 || !result.is_field_operation()) return;
+  if (--operations_to_error_ == 0) out.limbs[0] ^= 1;
 }
 
 void FieldUnits::multiply_fp2(unsigned part, const OperandPair& real, const OperandPair& imaginary,

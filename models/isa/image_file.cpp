@@ -150,7 +150,7 @@ StoredImage read_document(json root) {
   const Encoding encoding(stored.machine);
   for (const json& row : root.at("words")) {
     const mpz_class raw = hex_field(row.at(0));
-    require(raw >> encoding.layout().bits == 0, "a word is too wide");
+    require((raw >> encoding.layout().bits) == 0, "a word is too wide");
     image.words.push_back(encoding.decode(raw.get_ui()));
     const WordNote& note =
         image.notes.emplace_back(WordNote{{row.at(1), row.at(2)}, row.at(3), row.at(4)});

@@ -81,6 +81,7 @@ class KemCommand : public Command {
                               setting_text(machine, simulation.options()), firmware);
     add_timing(report, machine, exchange);
     std::vector<const RunResult*> runs;
+    runs.reserve(exchange.steps.size());
     for (const auto& [name, run] : exchange.steps) runs.push_back(&run);
     add_costs(report, simulation, runs, stopwatch);
 

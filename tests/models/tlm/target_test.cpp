@@ -235,7 +235,7 @@ TEST_CASE("debug transport takes no time and works while busy") {
     board.load("wait 99\nreturn");
     board.write(reg::start, 0);
     board.idle(10);
-    const sc_core::sc_time before = sc_core::sc_time_stamp();
+    const auto before = sc_core::sc_time_stamp().value();
     for (const std::uint32_t address : {reg::buffer_base, ram_word(1), reg::rom_base + 16}) {
       Beats written = {0x1234, 0};
       Beats read(2, ~0U);
@@ -253,7 +253,7 @@ TEST_CASE("debug transport takes no time and works while busy") {
     CHECK(board.debug(TLM_WRITE_COMMAND, reg::irq_enable, one) == 0);
     CHECK(board.debug(TLM_READ_COMMAND, ram_word(0), one) == 0);
     CHECK(board.debug(TLM_READ_COMMAND, reg::buffer_base + 2, one) == 0);
-    CHECK(sc_core::sc_time_stamp() == before);
+    CHECK(sc_core::sc_time_stamp().value() == before);
     CHECK(board.read(reg::irq_enable) == 0);
   });
 }

@@ -120,10 +120,12 @@ TEST_CASE("data that was never written or is in the wrong form is a fault") {
     programs.fault(bytes + word + " 1, 4; return", 10, "buffer byte 4 is read, but was never");
   }
   for (const std::string word : {"xor", "compare", "pick"}) {
-    programs.fault(bytes + "cursor 1;" + word + " 0, 4; return", 11, "buffer byte 4 is read");
+    programs.fault(fmt::format("{} cursor 1; {} 0, 4; return", bytes, word), 11,
+                   "buffer byte 4 is read");
   }
   for (const std::string word : {"next_bit", "next_change"}) {
-    programs.fault(bytes + "seek 31; next_bit;" + word + "; return", 13, "buffer byte 4 is read");
+    programs.fault(fmt::format("{} seek 31; next_bit; {}; return", bytes, word), 13,
+                   "buffer byte 4 is read");
   }
   programs.fault(".out x bytes 0 5;" + bytes + "return", 10, "buffer byte 4, which was never");
 }
