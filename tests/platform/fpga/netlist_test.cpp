@@ -80,9 +80,9 @@ std::string simulate(const Scratch& folder, unsigned width, std::size_t cycles) 
   };
   // Icarus passes on all of a vector when one bit changes, so the vectors are taken apart.
   run("yosys", {"-q", "-p",
-                "read_verilog -lib +/xilinx/cells_sim.v; read_verilog netlist.v;"
-                "setattr -mod -set top 1 *isovp_falu; hierarchy; rename -top falu_netlist;"
-                "splitnets -ports * falu_netlist %d; splitnets; opt_clean -purge;"
+                "read_verilog -lib +/xilinx/cells_sim.v; read_verilog netlist.v; "
+                "setattr -mod -set top 1 *isovp_falu; hierarchy; rename -top falu_netlist; "
+                "splitnets -ports * falu_netlist %d; splitnets; opt_clean -purge; "
                 "write_verilog -noattr falu.v; write_file cells.v +/xilinx/cells_sim.v"});
   std::filesystem::copy(source_path("tests/platform/fpga/netlist_bench.sv"), folder.path());
   run("iverilog", {"-g2012", "-s", "netlist_bench", "-o", "bench.vvp",
