@@ -66,8 +66,8 @@ void CycleAccelerator::spend_cycles(unsigned cycles, sc_core::sc_time& delay) {
   if (delay != sc_core::SC_ZERO_TIME) sc_core::wait(std::exchange(delay, sc_core::SC_ZERO_TIME));
   for (unsigned cycle = 0; cycle < cycles; ++cycle) {
     // The edge that is happening now, or is about to, has no cycle of ours before it.
-    const sc_core::sc_time begin = sc_core::sc_time_stamp();
-    while (sc_core::sc_time_stamp() == begin) sc_core::wait(clk.posedge_event());
+    const auto begin = sc_core::sc_time_stamp().value();
+    while (sc_core::sc_time_stamp().value() == begin) sc_core::wait(clk.posedge_event());
   }
 }
 

@@ -77,8 +77,8 @@ AxiStalls RtlAccelerator::draw_stalls() {
 
 void RtlAccelerator::wait_cycles(unsigned cycles) {
   for (unsigned cycle = 0; cycle < cycles; ++cycle) {
-    const sc_core::sc_time begin = sc_core::sc_time_stamp();
-    while (sc_core::sc_time_stamp() == begin) sc_core::wait(clk.posedge_event());
+    const auto begin = sc_core::sc_time_stamp().value();
+    while (sc_core::sc_time_stamp().value() == begin) sc_core::wait(clk.posedge_event());
   }
 }
 

@@ -148,8 +148,9 @@ void RtlCore::read_sample() {
   }
   if (!out.ram_write) return;
 
-  if (operations_to_error_ != 0 && now_.inputs.rst_n &&
-      machine_.results[word_.result].is_field_operation() && --operations_to_error_ == 0) {
+  const bool counts = operations_to_error_ != 0 && now_.inputs.rst_n &&
+                      machine_.results[word_.result].is_field_operation();
+  if (counts && --operations_to_error_ == 0) {
     now_.inputs.flip = true;
     evaluate(false);
   }

@@ -3,6 +3,7 @@
 #include <bit>
 #include <set>
 
+#include "models/isa/register_map.hpp"
 #include "models/reference/integers.hpp"
 
 namespace isovp {
@@ -25,6 +26,7 @@ class Shrinker {
       before = plan_;
       for_each_routine(&Shrinker::remove_actions);
       remove_runs([](Plan& plan) -> auto& { return plan.host.steps; });
+      shorten_host_times();
       for_each_routine(&Shrinker::inline_calls);
       for_each_routine(&Shrinker::simplify_actions);
     }
@@ -69,6 +71,17 @@ class Shrinker {
 
   void remove_actions(std::size_t routine) {
     remove_runs([&](Plan& plan) -> auto& { return plan.routines[routine]; });
+  }
+
+  /// A failure at a limit or after a wait keeps the program that long, until these come down.
+  void shorten_host_times() {
+    for (std::size_t index = 0; index < plan_.host.steps.size(); ++index) {
+      const HostStep step = plan_.host.steps[index];
+      const bool sets_limit = step.kind == HostStep::Kind::write && step.address == reg::limit_low;
+      if (!sets_limit && step.kind != HostStep::Kind::wait) continue;
+      while (attempt([&](Plan& plan) { plan.host.steps[index].value /= 2; })) {
+      }
+    }
   }
 
   void inline_calls(std::size_t routine) {
@@ -122,10 +135,9 @@ class Shrinker {
     std::set<RamAddress> used;
     for (const Word& word : scheduled_.image.words)
       used.insert({word.read_a, word.read_b, word.write});
-    for (RamAddress word = 1; word < machine_.design.ram_words; ++word) {
-      if (!used.contains(word)) return word;
-    }
-    return idle_address;
+    RamAddress word = 1;
+    while (used.contains(word)) ++word;
+    return word < machine_.design.ram_words ? word : idle_address;
   }
 
   const Machine& machine_;

@@ -37,7 +37,7 @@ TEST_CASE("waveforms hold the values that the run reported") {
     CAPTURE(level);
     CHECK(waves.last_cycle() == run.json()["cycles"]["total"].get<int>());
     CHECK("0x" + waves.in_cycle(scope + "ram_data.digit0", 23).get_str(16) ==
-          run.json()["out"]["r"]);
+          run.json()["out"]["r"].get<std::string>());
     CHECK(waves.in_cycle(scope + "ram_address", 23) == 3);
     CHECK(waves.in_cycle(scope + "ram_write", 22) == 0);
     CHECK(waves.in_cycle(scope + "pc", 23) == 5);

@@ -38,7 +38,8 @@ struct Recorder final : Observer {
 };
 
 struct Bench {
-  Bench(const Machine& machine, Level level) : bench(name_of(level).data(), machine, level) {
+  Bench(const Machine& machine, Level level)
+      : bench(std::string(name_of(level)).c_str(), machine, level) {
     bench.accelerator().attach(recorder);
   }
 
@@ -120,13 +121,13 @@ TEST_CASE("the bridge answers transactions as the cycle level does, in the same 
           txn.set_streaming_width(stream);
           txn.set_byte_enable_ptr(enable == 1 ? nullptr : enables.data());
           txn.set_byte_enable_length(4);
-          const sc_core::sc_time began = sc_core::sc_time_stamp();
+          const auto began = sc_core::sc_time_stamp().value();
           sc_core::sc_time delay;
           driver.socket->b_transport(txn, delay);
           const bool has_data = txn.is_read() && txn.is_response_ok();
-          bench.recorder.log.push_back(fmt::format(
-              "{:#x}+{} {} {:x} in {}", address, length, txn.get_response_string(),
-              has_data ? data[0] : 0, (sc_core::sc_time_stamp() - began) / bench.bench.period()));
+          bench.recorder.log.push_back(
+              fmt::format("{:#x}+{} {} {:x} in {}", address, length, txn.get_response_string(),
+                          has_data ? data[0] : 0, sc_core::sc_time_stamp().value() - began));
         }
       }
     };

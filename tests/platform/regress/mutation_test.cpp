@@ -56,7 +56,7 @@ const std::vector<Mutation> other_mutations = {
     {"a response that does not wait", "isovp_axi_slave.sv", " || (rvalid_o && !rready_i)", ""},
 };
 
-constexpr int most_words = 16;
+constexpr int most_words = 17;  // What it takes to fill the call stack.
 constexpr int most_host_steps = 8;
 
 void require_caught_and_shrunk(const Mutation& mutation) {
