@@ -19,7 +19,7 @@ using Beat = std::array<std::uint8_t, reg::beat_bytes>;
 constexpr std::chrono::milliseconds poll_interval{1};
 
 /// Refuses a machine that no board can be, before the port is touched.
-const BoardOptions& for_machine(const BoardOptions& options, const Machine& machine) {
+BoardOptions for_machine(const BoardOptions& options, const Machine& machine) {
   require_rtl_support(machine);
   return options;
 }

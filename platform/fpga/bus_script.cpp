@@ -67,9 +67,15 @@ void BusScript::add_write(std::uint32_t address, std::uint32_t data) {
     steps_.push_back({Kind::write, address, data, 0, "write " + place_name(address)});
     return;
   }
-  const auto entry = std::ranges::find(image_.entries, data, &Entry::address);
-  entry_ = entry == image_.entries.end() ? nullptr : &*entry;
-  steps_.push_back({Kind::write, address, data, 0, "start " + (entry_ ? entry_->name : "")});
+  // Assembly may give one address several entries.
+  std::string meaning = "start";
+  outputs_.clear();
+  for (const Entry& entry : image_.entries) {
+    if (entry.address != data) continue;
+    meaning += " " + entry.name;
+    std::ranges::copy(entry.outputs, std::back_inserter(outputs_));
+  }
+  steps_.push_back({Kind::write, address, data, 0, meaning});
   await_step_ = steps_.size();
   steps_.push_back({Kind::await, 0, 0, 0, "await the interrupt"});
 }
@@ -79,11 +85,11 @@ void BusScript::add_read(std::uint32_t address, std::uint32_t data) {
   if (address == reg::cycles_high) steps_.at(await_step_).mask = data;
 
   Step step{Kind::read, address, data, all_bits, "expect " + place_name(address)};
-  if (address >= reg::buffer_base && entry_ != nullptr) {
+  if (address >= reg::buffer_base) {
     // Bytes that only share a beat with an output may never have been written.
     step.mask = 0;
     step.meaning = "expect";
-    for (const Port& port : entry_->outputs) {
+    for (const Port& port : outputs_) {
       if (bits_of(port, address) == 0) continue;
       step.mask |= bits_of(port, address);
       step.meaning += " " + port.name;

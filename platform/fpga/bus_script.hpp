@@ -38,7 +38,7 @@ class BusScript final : public BusWatcher {
 
   const Image& image_;
   std::vector<Step> steps_;
-  const Entry* entry_ = nullptr;  ///< Of the latest run.
+  std::vector<Port> outputs_;  ///< Of the latest run.
   std::size_t await_step_ = 0;
 };
 
