@@ -30,7 +30,7 @@ struct SimulationOptions {
   bool check = true;
   std::uint64_t inject = 0;  ///< Which field operation to spoil, over all runs; 0 for none.
   Cycle max_cycles = 10'000'000'000;  ///< Of each run.
-  Printer printer{};  ///< For `print`; standard error if there is none.
+  Printer printer{};                  ///< For `print`; standard error if there is none.
   RtlOptions rtl{};
   TraceOptions trace{};
   Evidence evidence{};

@@ -22,7 +22,8 @@ struct Testbench::Parts {
       throw InputError("the tlm level has no clock and so no waveform; use --level cycle");
     }
     if (level == Level::board) {
-      if (!trace.files.empty()) throw InputError("--trace cannot see into a board; use --level rtl");
+      if (!trace.files.empty())
+        throw InputError("--trace cannot see into a board; use --level rtl");
       board = std::make_shared<Board>(machine, connection);
     }
     if (runs_rtl(level)) {
