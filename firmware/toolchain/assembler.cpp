@@ -69,8 +69,8 @@ class Assembler {
 
   [[nodiscard]] RomAddress here() const { return static_cast<RomAddress>(image_.words.size()); }
 
-  [[noreturn]] void break_rule(Location at, std::string_view message) const {
-    throw RuleError(image_.sources.front().diagnostic(at.line, at.column, message));
+  [[noreturn]] void break_rule(const char* rule, Location at, std::string_view message) const {
+    throw RuleError(rule, image_.sources.front().diagnostic(at.line, at.column, message));
   }
 
   /// A name with any fields and indices, such as `p[0].x.re` or `invert.loop.2`.
@@ -121,7 +121,8 @@ class Assembler {
                                                      }))));
     }
     if (*index < least || *index >= design_.ram_words) {
-      break_rule(name.at, fmt::format("the RAM has the words r1 to r{}", design_.ram_words - 1));
+      break_rule("ram", name.at,
+                 fmt::format("the RAM has the words r1 to r{}", design_.ram_words - 1));
     }
     return static_cast<RamAddress>(index->get_ui());
   }
@@ -242,7 +243,8 @@ class Assembler {
     }
     const Location at = tokens_.peek().at;
     if (here() == design_.rom_words)
-      break_rule(at, fmt::format("the ROM is too small: rom.words is {}", design_.rom_words));
+      break_rule("rom", at,
+                 fmt::format("the ROM is too small: rom.words is {}", design_.rom_words));
     const auto* info =
         std::ranges::find(sequencer_opcodes, tokens_.peek().text, &OpcodeInfo::mnemonic);
     Word word;
@@ -307,7 +309,8 @@ class Assembler {
       const unsigned index = one_of("instruction", mnemonics);
       if (index >= parts) tokens_.fail(at, "a sequencer word stands alone");
       if (seen[index] && mnemonics[index] != "start")
-        break_rule(at, fmt::format("a port clash: a word has only one '{}'", mnemonics[index]));
+        break_rule(mnemonics[index] == "write" ? "write-port" : "hazard", at,
+                   fmt::format("a port clash: a word has only one '{}'", mnemonics[index]));
       seen[index] = true;
       datapath_part(mnemonics[index], word);
       const bool starts_converter = ((word.starts >> Machine::converter_unit) & 1) != 0;

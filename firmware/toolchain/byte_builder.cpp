@@ -62,9 +62,12 @@ ByteString ByteBuilder::allocate(unsigned length) {
   (context.in_kernel ? kernel_bytes_ : entry_end_) += length;
   highest_entry_end_ = std::max(highest_entry_end_, entry_end_);
   if (highest_entry_end_ + kernel_bytes_ > capacity_) {
-    throw RuleError(fmt::format(
-        "the byte buffer is too small: buffer.bytes is {}, and up to here the program needs {}",
-        capacity_, highest_entry_end_ + kernel_bytes_));
+    throw RuleError(
+        "buffer",
+        fmt::format("the byte buffer is too small: buffer.bytes is {}, and up to here the program "
+                    "needs {}. "
+                    "Each result takes bytes of its own, but all passes of a `repeat` share theirs",
+                    capacity_, highest_entry_end_ + kernel_bytes_));
   }
   return {{{context.in_kernel ? capacity_ - kernel_bytes_ : entry_end_ - length, length}}};
 }

@@ -8,6 +8,7 @@
 
 #include "models/isa/hazard_monitor.hpp"
 #include "models/isa/opcodes.hpp"
+#include "models/types/error.hpp"
 
 namespace isovp {
 namespace {
@@ -181,26 +182,6 @@ class Walk {
 
 CheckedEntry check_entry(const Machine& machine, const Image& image, const Entry& entry) {
   return Walk(machine, image).check(entry);
-}
-
-Finding to_finding(const RuleError& error) {
-  constexpr std::array<std::pair<std::string_view, const char*>, 8> kinds = {{
-      {"never steers", "secret"},
-      {"the RAM ", "ram"},
-      {"ram.words", "ram"},
-      {"rom.words", "rom"},
-      {"buffer.bytes", "buffer"},
-      {"control.call_depth", "call-depth"},
-      {"only one 'write'", "write-port"},
-      {"only one 'read'", "hazard"},
-  }};
-  // The lines after the first quote the user's source.
-  const std::string message = error.what();
-  const std::string_view cause = std::string_view(message).substr(0, message.find('\n'));
-  for (const auto& [phrase, kind] : kinds) {
-    if (cause.find(phrase) != std::string_view::npos) return {kind, message};
-  }
-  return {"rule", message};
 }
 
 }  // namespace isovp

@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "models/isa/image.hpp"
-#include "models/types/error.hpp"
 #include "models/types/machine.hpp"
 
 namespace isovp {
@@ -29,8 +28,5 @@ struct CheckedEntry {
 ///
 /// Throws InputError for a path that is too long even so.
 CheckedEntry check_entry(const Machine& machine, const Image& image, const Entry& entry);
-
-/// What the compiler or the assembler found.
-Finding to_finding(const RuleError& error);
 
 }  // namespace isovp

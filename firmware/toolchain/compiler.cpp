@@ -55,13 +55,16 @@ bool host_can_call(const Declaration* routine) {
 
 Routines choose_entries(const Modules& modules, const std::vector<std::string>& names) {
   Routines chosen;
-  for (const std::string& name : names) chosen.push_back(&named_entry(modules, name));
+  const bool wants_marked = names == std::vector<std::string>{"*"};
+  for (const std::string& name : names) {
+    if (!wants_marked) chosen.push_back(&named_entry(modules, name));
+  }
   if (chosen.empty()) {
     std::ranges::copy_if(
         all_routines(modules), std::back_inserter(chosen),
         [](const Declaration* routine) { return routine->kind == Declaration::Kind::entry; });
   }
-  if (chosen.empty())
+  if (chosen.empty() && !wants_marked)
     std::ranges::copy_if(routines_of(modules, 0), std::back_inserter(chosen), host_can_call);
   if (chosen.empty()) chosen.push_back(&named_entry(modules, ""));
   return chosen;

@@ -17,6 +17,7 @@ using Parameters = std::map<std::string, std::variant<mpz_class, std::vector<mpz
 struct CompileOptions {
   /// The routines that the host can start; "" stands for the main file's last one. If there are
   /// none: all that are marked `entry`, or else each routine of the main file that could be.
+  /// A lone "*" means those that are marked, or else the last routine.
   std::vector<std::string> entries;
   Parameters parameters;
 };

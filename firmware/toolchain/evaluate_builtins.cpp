@@ -142,6 +142,8 @@ Evaluator::Objects Evaluator::builtin_to_bytes(const Expression& call) {
 
 Evaluator::Objects Evaluator::builtin_from_bytes(const Expression& call) {
   const ByteString bytes = bytes_argument(call, 0);
+  if (builders_.code.is_ghost())
+    throw InputError("from_bytes takes a RAM word: assign it to a variable first");
   if (builders_.bytes.context.in_kernel || bytes.pieces.size() != 1 ||
       bytes.pieces[0].end() > input_bytes_) {
     throw InputError(

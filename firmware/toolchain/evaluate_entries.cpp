@@ -46,8 +46,8 @@ Storage Evaluator::pooled(ir::SlotId pool, unsigned& used, const Type& type) {
                     type.name()));
   }
   if (used + type.ram_words() > machine_.design.ram_words) {
-    throw RuleError(
-        fmt::format("the RAM is too small for this: ram.words is {}", machine_.design.ram_words));
+    throw RuleError("ram", fmt::format("the RAM is too small for this: ram.words is {}",
+                                       machine_.design.ram_words));
   }
   Storage place{type, pool + used};
   used += static_cast<unsigned>(type.ram_words());

@@ -64,7 +64,13 @@ mpz_class Evaluator::integer(const Expression& expression) {
   Object value = evaluate(expression);
   at(expression.at);
   if (auto* number = std::get_if<mpz_class>(&value.value)) return std::move(*number);
+  if (builders_.code.is_ghost()) {
+    throw InputError(fmt::format(
+        "this must be an integer, not {}; an assertion on data is == and != joined by `and`",
+        value.type().name()));
+  }
   throw RuleError(
+      "secret",
       fmt::format("this must be an integer known at compile time, not {}: data never steers a "
                   "branch, a count or an "
                   "address (choose with select or swap)",

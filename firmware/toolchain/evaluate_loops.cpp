@@ -21,13 +21,59 @@ void collect_assigned(const std::vector<syntax::Statement>& statements,
   }
 }
 
+bool has_leaf(const Object& object, bool (*holds)(const Object&)) {
+  const auto* aggregate = object.as<Aggregate>();
+  if (aggregate == nullptr) return holds(object);
+  return std::ranges::any_of(aggregate->items(),
+                             [&](const Object& item) { return has_leaf(item, holds); });
+}
+
+/// Whether any of it is assigned, and none of it is a bit.
+bool can_travel(const Object& object) {
+  return has_leaf(object, [](const Object& leaf) { return leaf.as<Unassigned>() == nullptr; }) &&
+         !has_leaf(object, [](const Object& leaf) { return leaf.as<Bit>() != nullptr; });
+}
+
+/// Storage needs a value in every part of a result that is still being filled in.
+Object filled(const Object& object) {
+  return map_leaves(object, [](const Object& leaf) {
+    return leaf.as<Unassigned>() != nullptr ? Object{mpz_class(0)} : leaf;
+  });
+}
+
+enum class Width : bool { as_stored, as_modelled };
+
+/// What storage gave back, less the parts that `model` has not assigned.
+Object shaped_like(const Object& stored, const Object& model, Width width) {
+  if (model.as<Unassigned>() != nullptr) return {};
+  if (const auto* aggregate = stored.as<Aggregate>()) {
+    std::vector<Object> items;
+    items.reserve(aggregate->items().size());
+    for (const Object& item : aggregate->items())
+      items.push_back(shaped_like(item, model.as<Aggregate>()->items()[items.size()], width));
+    return {Aggregate(std::move(items), aggregate->structure())};
+  }
+  const bool narrows =
+      width == Width::as_modelled && stored.as<Fp2>() != nullptr && model.as<Fp2>() == nullptr;
+  return narrows ? Object{stored.as<Fp2>()->re} : stored;
+}
+
 }  // namespace
 
 void Evaluator::execute_repeat(const Statement& statement) {
   const std::uint64_t count = bounded(statement.values[0], max_repeats, "the count");
   if (count > 1 && !builders_.code.is_ghost()) return build_loop(statement, count, std::nullopt);
+  std::set<std::string> assigned;
+  collect_assigned(statement.body, assigned);
+  const auto as_element = [&](const Object& leaf) {
+    return leaf.as<mpz_class>() != nullptr ? Object{builders_.field.constant(*leaf.as<mpz_class>())}
+                                           : leaf;
+  };
   for (std::uint64_t run = 0; run < count; ++run) {
     spend(1);
+    for (auto& [name, value] : variables()) {
+      if (assigned.contains(name)) value = map_leaves(value, as_element);
+    }
     execute(statement.body);
   }
 }
@@ -53,16 +99,26 @@ void Evaluator::execute_scan(const Statement& statement) {
 void Evaluator::build_loop(const Statement& statement, std::uint64_t count,
                            std::optional<Opcode> next_bit) {
   at(statement.at);
-  const Variables before = variables();
+  const Variables outside = variables();
+  Variables before = outside;
   const ir::ProcedureId owner = builders_.code.current();
   ByteBuilder::Context outer = builders_.bytes.context;
 
   std::set<std::string> assigned;
   collect_assigned(statement.body, assigned);
   std::map<std::string, Type> types;
-  for (const auto& [name, value] : before) {
-    if (assigned.contains(name) && value.as<Unassigned>() == nullptr && name != statement.name) {
-      types.emplace(name, value.type().at_run_time());
+  for (const std::string& name : assigned) {
+    const Declaration* global = find(name, Modules::Reach::imports);
+    if (name == statement.name ||
+        (!before.contains(name) && global != nullptr && global->kind == Declaration::Kind::ram))
+      continue;
+    // A variable that the body brings in hides a constant of its name from the body's first line
+    // on.
+    Object& value = before[name];
+    if (can_travel(value)) {
+      types.emplace(name, filled(value).type().at_run_time());
+    } else if (has_leaf(value, [](const Object& leaf) { return leaf.as<Bit>() != nullptr; })) {
+      value = {};
     }
   }
 
@@ -82,7 +138,8 @@ void Evaluator::build_loop(const Statement& statement, std::uint64_t count,
       builders_.code.emit({.opcode = *next_bit});
       variables()[statement.name] = {builders_.bytes.pin_flag()};
     }
-    for (const auto& [name, storage] : carried) variables()[name] = storage.read(builders_);
+    for (const auto& [name, storage] : carried)
+      variables()[name] = shaped_like(storage.read(builders_), before.at(name), Width::as_stored);
     execute(statement.body);
     at(statement.at);
     variables().erase(statement.name);
@@ -93,16 +150,21 @@ void Evaluator::build_loop(const Statement& statement, std::uint64_t count,
 
   if (builders_.code.sets_flag(body)) outer.flag = 0;
   builders_.bytes.context = outer;
-  for (const auto& [name, type] : types) carried.at(name).write(builders_, before.at(name));
+  for (const auto& [name, type] : types) carried.at(name).write(builders_, filled(before.at(name)));
   builders_.code.emit_call(body, count);
-  for (const auto& [name, storage] : carried) after[name] = storage.read(builders_);
+  for (const auto& [name, storage] : carried)
+    after[name] = shaped_like(storage.read(builders_), variables().at(name), Width::as_modelled);
+  std::erase_if(after, [&](const auto& variable) {
+    return !outside.contains(variable.first) &&
+           std::holds_alternative<Unassigned>(variable.second.value);
+  });
   variables() = std::move(after);
 }
 
 bool Evaluator::widen(std::map<std::string, Type>& types) {
   bool widened = false;
   for (auto& [name, type] : types) {
-    const Type found = variables().at(name).type().at_run_time();
+    const Type found = filled(variables().at(name)).type().at_run_time();
     try {
       const Type joined = join(type, found);
       widened = widened || joined != type;
@@ -132,17 +194,16 @@ Evaluator::Variables Evaluator::end_iteration(const Variables& before, Carried& 
   Variables after = before;
   Variables to_store;
   for (const auto& [name, value] : variables()) {
-    const bool existed = before.contains(name) && before.at(name).as<Unassigned>() == nullptr;
-    if (value.as<Unassigned>() != nullptr || (existed && !travelling.contains(name))) continue;
-    const Type type = value.type();
-    if (type.contains(Type::Kind::bit)) continue;
+    const bool existed = before.contains(name) && can_travel(before.at(name));
+    if (!can_travel(value) || (existed && !travelling.contains(name))) continue;
+    const Type type = filled(value).type();
     if (!existed && field_parts(value).empty()) {
       after[name] = map_leaves(value, detached);
       continue;
     }
     if (!existed)
       carried.emplace(name, Storage::allocate(builders_, type.at_run_time(), {.owner = owner}));
-    to_store[name] = map_leaves(value, detached);
+    to_store[name] = map_leaves(filled(value), detached);
   }
   for (const auto& [name, value] : to_store) carried.at(name).write(builders_, value);
   return after;

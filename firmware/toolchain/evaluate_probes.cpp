@@ -20,7 +20,8 @@ std::string label_of(const syntax::Expression& expression) {
 void add_items(const Object& value, const std::string& label, std::vector<ProbeItem>& items) {
   for_each_leaf(value, label, [&](const Object& leaf, const std::string& path) {
     ProbeItem& item = items.emplace_back(ProbeItem{path, {}, {}});
-    if (leaf.type().kind == Type::Kind::bit) throw InputError("show a bit as select(BIT, 1, 0)");
+    if (leaf.type().kind == Type::Kind::bit)
+      throw InputError("to show a bit, assign select(BIT, 1, 0) to a variable");
     if (const auto* number = leaf.as<mpz_class>())
       item.text += (path.empty() ? "" : " = ") + number->get_str();
     if (const auto* bytes = leaf.as<ByteString>()) item.ranges = bytes->pieces;

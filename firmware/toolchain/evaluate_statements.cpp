@@ -74,6 +74,12 @@ void Evaluator::assign(const Expression& target, Object value) {
   if (target.kind == Expression::Kind::member) {
     const Object whole = evaluate(target.operands[0]);
     at(target.at);
+    if (const auto* pair = whole.as<Fp2>();
+        pair != nullptr && (target.text == "re" || target.text == "im")) {
+      const Fp part = *conform(builders_.field, value, {Type::Kind::fp}).as<Fp>();
+      return assign(target.operands[0],
+                    {target.text == "re" ? Fp2{part, pair->im} : Fp2{pair->re, part}});
+    }
     const auto* aggregate = whole.as<Aggregate>();
     if (aggregate != nullptr && aggregate->structure() != nullptr) {
       const Declaration& structure = *aggregate->structure();

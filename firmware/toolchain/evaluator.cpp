@@ -63,7 +63,7 @@ void Evaluator::add_entry(const Declaration& routine) {
   try {
     build_entry(routine);
   } catch (const RuleError& error) {
-    throw RuleError(locate(error.what()));
+    throw RuleError(error.rule, locate(error.what()));
   } catch (const InputError& error) {
     throw InputError(locate(error.what()));
   }
@@ -130,7 +130,11 @@ Object Evaluator::constant(const Declaration& declaration) {
   if (!is_new) return value;
 
   frames_.push_back({&declaration, where_});
-  build_apart(declaration.name, [&] { value = evaluate(*declaration.value); });
+  build_apart(declaration.name, [&] {
+    // Ghost code inlines kernels and unrolls loops, so that all of it can fold.
+    builders_.code.set_ghost(true);
+    value = evaluate(*declaration.value);
+  });
   const Type type = value.type();
   const auto is_known = [&](Fp part) { return builders_.field.known(part) != nullptr; };
   if (type.contains(Type::Kind::bytes) || type.contains(Type::Kind::bit) ||
@@ -213,8 +217,9 @@ const Type& Evaluator::struct_type(const Declaration& declaration) {
   Type type{.kind = Type::Kind::structure, .structure = &declaration};
   for (const syntax::Field& field : declaration.inputs) {
     const Type& part = type.parts.emplace_back(resolve(field.type));
-    if (part.contains(Type::Kind::integer) || part.contains(Type::Kind::bit) || !part.is_sized()) {
-      throw InputError("a struct holds field values and bytes, of known lengths");
+    if (part.contains(Type::Kind::integer) || part.contains(Type::Kind::bit) || !part.is_sized() ||
+        field.type.name == "scalar") {
+      throw InputError("a struct holds field values and `bytes`, of known lengths");
     }
   }
   at(frames_.back().called_from);

@@ -24,10 +24,10 @@ class Linker {
 
   Image link() {
     for (const ir::ProcedureId id : std::views::reverse(layout_.procedures)) emit_procedure(id);
-    require(ram_needed_, machine_.design.ram_words, "the RAM", "words", "ram.words");
-    require(image_.words.size(), machine_.design.rom_words, "the ROM", "words", "rom.words");
-    require(layout_.call_depth, machine_.design.call_depth, "the call stack", "places",
-            "control.call_depth");
+    require("ram", ram_needed_, machine_.design.ram_words, "the RAM", "words", "ram.words");
+    require("rom", image_.words.size(), machine_.design.rom_words, "the ROM", "words", "rom.words");
+    require("call-depth", layout_.call_depth, machine_.design.call_depth, "the call stack",
+            "places", "control.call_depth");
     for (ir::SlotId slot = 0; slot < program_.slots.size(); ++slot) {
       const ir::Slot& content = program_.slots[slot];
       if (layout_.live[slot] && content.constant)
@@ -50,11 +50,11 @@ class Linker {
     RomAddress address = 0;
   };
 
-  static void require(std::size_t needed, unsigned present, const char* what, const char* unit,
-                      const char* key) {
+  static void require(const char* rule, std::size_t needed, unsigned present, const char* what,
+                      const char* unit, const char* key) {
     if (needed <= present) return;
-    throw RuleError(fmt::format("{} is too small: the program needs {} {}, and {} is {}", what,
-                                needed, unit, key, present));
+    throw RuleError(rule, fmt::format("{} is too small: the program needs {} {}, and {} is {}",
+                                      what, needed, unit, key, present));
   }
 
   [[nodiscard]] RamAddress address_of(ir::SlotId slot) const {

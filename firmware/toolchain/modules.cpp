@@ -53,10 +53,12 @@ unsigned Modules::load(const Source& source, bool in_library) {
 
 unsigned Modules::import(const Token& name, unsigned importer) {
   namespace fs = std::filesystem;
-  const fs::path own = files_[importer].source.name();
+  // The library's own imports look beside the main file, so that an edited copy of a module counts.
+  const File& anchor = files_[files_[importer].in_library ? 0 : importer];
+  const fs::path own = anchor.source.name();
   const fs::path sibling = own.parent_path() / (name.text + ".uc");
   std::error_code ignored;
-  if (!files_[importer].in_library && sibling != own && fs::exists(sibling, ignored)) {
+  if (!anchor.in_library && sibling != own && fs::exists(sibling, ignored)) {
     return load(Source::read(sibling), false);
   }
   if (const std::optional<Source> source = library_source(name.text)) return load(*source, true);

@@ -67,6 +67,11 @@ Type join(const Type& a, const Type& b) {
   if (a.kind == Kind::array && b.kind == Kind::array && a.length == b.length) {
     return {Kind::array, a.length, {join(a.parts.front(), b.parts.front())}};
   }
+  if (a.structure != nullptr && a.structure == b.structure) {
+    Type joined = a;
+    for (std::size_t i = 0; i < a.parts.size(); ++i) joined.parts[i] = join(a.parts[i], b.parts[i]);
+    return joined;
+  }
   if (a != b) throw InputError(fmt::format("{} and {} have no common type", a.name(), b.name()));
   return a;
 }

@@ -134,7 +134,10 @@ Object apply_binary(Builders& builders, Operator op, const std::string& symbol, 
     if (op == Operator::power && b.as<mpz_class>() != nullptr)
       return field_power(builders.field, a, *b.as<mpz_class>());
     if (op >= Operator::equal && op <= Operator::at_least) {
+      if (builders.code.is_ghost())
+        throw InputError("an assertion on field values is == and != joined by `and`");
       throw RuleError(
+          "secret",
           "only assert can compare field values: data never steers a branch (compare their "
           "to_bytes, and choose with select)");
     }

@@ -90,11 +90,13 @@ void HazardMonitor::check_starts(const Step& step) {
   }
 }
 
+void HazardMonitor::require_read_port(const Step& step) const {
+  if (step.cycle >= read_free_from_) return;
+  fail(Kind::issue, "pipeline hazard: the read ports are busy until cycle {}", read_free_from_ - 1);
+}
+
 void HazardMonitor::check_issue(const Step& step) {
-  if (step.cycle < read_free_from_) {
-    fail(Kind::issue, "pipeline hazard: the read ports are busy until cycle {}",
-         read_free_from_ - 1);
-  }
+  require_read_port(step);
   read_free_from_ = step.cycle + machine_.transfer_cycles();
   issues_[step.cycle] = {step.cycle, step.pc, step.word.starts, read(step.word.read_a, step.cycle),
                          read(step.word.read_b, step.cycle)};
@@ -176,6 +178,7 @@ void HazardMonitor::check_byte_word(const Step& step) {
     case Opcode::absorb: return require_written(word.operand, word.count);
     case Opcode::squeeze: return mark_written(word.operand, word.count);
     case Opcode::store:
+      require_read_port(step);
       if (const Operand source = read(word.read_a, step.cycle);
           source.content != Content::converted) {
         fail(misuse_of(source), "`store` reads {}", explain(source));

@@ -72,6 +72,7 @@ class HazardMonitor final : public Observer {
   void check_starts(const Step& step);
   void check_write_back(const Step& step);
   void check_byte_word(const Step& step);
+  void require_read_port(const Step& step) const;
   void require_written(unsigned address, unsigned length) const;
   [[nodiscard]] const Issue& paired_issue(const Step& step, const Result& result) const;
   [[nodiscard]] std::string explain_pairing(const Step& step, const Result& result) const;

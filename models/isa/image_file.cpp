@@ -90,12 +90,12 @@ void check_probes(const Image& image, const Design& design) {
 
 void check_bounds(const Image& image, const Design& design) {
   if (image.words.size() > design.rom_words) {
-    throw RuleError(fmt::format("the program needs {} ROM words, and rom.words is {}",
-                                image.words.size(), design.rom_words));
+    throw RuleError("rom", fmt::format("the program needs {} ROM words, and rom.words is {}",
+                                       image.words.size(), design.rom_words));
   }
   if (image.ram_words() > design.ram_words) {
-    throw RuleError(fmt::format("the program needs {} RAM words, and ram.words is {}",
-                                image.ram_words(), design.ram_words));
+    throw RuleError("ram", fmt::format("the program needs {} RAM words, and ram.words is {}",
+                                       image.ram_words(), design.ram_words));
   }
   for (const Entry& entry : image.entries) check_entry(entry, image, design);
   for (const Variable& variable : image.variables)
@@ -105,36 +105,29 @@ void check_bounds(const Image& image, const Design& design) {
   check_probes(image, design);
 }
 
-/// Supplies the keys that the first images of this version did not have.
-void add_later_keys(json& root) {
-  root.emplace("source_routines", json::array());
-  root.emplace("variables", json::array());
-  root.emplace("probes",
-               json{{"sites", json::array()}, {"registers", 0}, {"constants", json::array()}});
-  for (json& entry : root.at("entries")) {
-    for (const char* side : {"inputs", "outputs"}) {
-      for (json& port : entry.at(side)) port.emplace("scalar_bits", 0);
-    }
-  }
+/// Refuses a number that its field cannot hold, which the library would wrap.
+template <typename T>
+void read_exactly(const json& stored, T& value) {
+  stored.get_to(value);
+  require(json(value) == stored, "a number is out of range, or a key is unknown");
 }
 
-StoredImage read_document(json root) {
+StoredImage read_document(const json& root) {
   require(root.at("format") == format_name, "it has another format");
   if (root.at("version") != format_version) {
     throw InputError(fmt::format("it has version {}, and this isovp reads version {}",
                                  root.at("version").dump(), format_version));
   }
-  add_later_keys(root);
   const Design design = parse_design(Source("its design", root.at("design").get<std::string>()));
   StoredImage stored{elaborate(design, parse_prime(root.at("prime").get<std::string>())), {}};
   Image& image = stored.image;
-  root.at("entries").get_to(image.entries);
-  root.at("routines").get_to(image.routines);
-  root.at("source_routines").get_to(image.source_routines);
-  root.at("variables").get_to(image.variables);
+  read_exactly(root.at("entries"), image.entries);
+  read_exactly(root.at("routines"), image.routines);
+  read_exactly(root.at("source_routines"), image.source_routines);
+  read_exactly(root.at("variables"), image.variables);
   const json& probes = root.at("probes");
-  probes.at("sites").get_to(image.probes.sites);
-  probes.at("registers").get_to(image.probes.registers);
+  read_exactly(probes.at("sites"), image.probes.sites);
+  read_exactly(probes.at("registers"), image.probes.registers);
   for (const json& constant : probes.at("constants"))
     image.probes.constants.push_back(hex_field(constant));
   require(!image.entries.empty(), "it has no entry");
@@ -144,7 +137,8 @@ StoredImage read_document(json root) {
     image.sources.emplace_back(source.at("name"), source.at("text").get<std::string>());
   }
   for (const json& constant : root.at("constants")) {
-    image.constants.push_back({constant.at("word"), hex_field(constant.at("value"))});
+    image.constants.push_back({0, hex_field(constant.at("value"))});
+    read_exactly(constant.at("word"), image.constants.back().word);
     require(image.constants.back().word != idle_address, "a constant lies in RAM word 0");
   }
   const Encoding encoding(stored.machine);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <stdexcept>
+#include <string>
 
 namespace isovp {
 
@@ -12,7 +13,9 @@ struct InputError : std::runtime_error {
 /// A program breaks a rule of the machine: it does not fit, clashes on a port or branches on data.
 /// To `check` that is a finding; to every other command, bad input.
 struct RuleError : InputError {
-  using InputError::InputError;
+  RuleError(const char* broken, const std::string& message) : InputError(message), rule(broken) {}
+
+  const char* rule;  ///< The kind of finding, such as "ram".
 };
 
 /// A result differs from its reference: GMP, a known answer or another level.

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "models/isa/text.hpp"
+#include "models/types/error.hpp"
 #include "platform/cli/reporting.hpp"
 #include "platform/cli/workload.hpp"
 
@@ -16,9 +17,8 @@ class Check final : public Command {
     try {
       check_program(workload_.load(options), options);
     } catch (const RuleError& error) {
-      const Finding finding = to_finding(error);
-      findings_.push_back({{"kind", finding.kind}, {"message", finding.message}});
-      findings_text_ = fmt::format("\n[{}] {}", finding.kind, finding.message);
+      findings_.push_back({{"kind", error.rule}, {"message", error.what()}});
+      findings_text_ = fmt::format("\n[{}] {}", error.rule, error.what());
     }
     report_.json["findings"] = findings_;
     if (findings_.empty()) {
@@ -45,6 +45,8 @@ class Check final : public Command {
           {{"name", entry->name}, {"cycles", cycles}, {"call_depth", checked.call_depth}});
       if (workload_.is_firmware()) json["cycles"][entry->name] = cycles;
       rows.push_back({entry->name, cycles_text(checked.cycles)});
+      // The steps of the firmware add up. For a file, the total is that of `run`: the last entry's.
+      if (!workload_.is_firmware()) total = 0;
       total = total && checked.cycles ? std::optional(*total + *checked.cycles) : std::nullopt;
       depth = std::max(depth, checked.call_depth);
     }
@@ -53,7 +55,8 @@ class Check final : public Command {
     json["ram_words"] = image.ram_words();
     json["call_depth"] = depth;
 
-    if (entries.size() > 1) rows.push_back({"total", cycles_text(total)});
+    if (workload_.is_firmware() && entries.size() > 1)
+      rows.push_back({"total", cycles_text(total)});
     rows.push_back({"ROM", fmt::format("{} of {} words", grouped(image.words.size()),
                                        grouped(design.rom_words))});
     rows.push_back({"RAM", fmt::format("{} of {} words", image.ram_words(), design.ram_words)});
@@ -84,7 +87,7 @@ class Check final : public Command {
                     finding.cycle, entry.name, image.describe(finding.pc));
   }
 
-  Workload workload_;
+  Workload workload_{Workload::Scope::every_entry};
   Report report_;
   Json findings_ = Json::array();
   std::string findings_text_;

@@ -41,7 +41,7 @@ void SharedOptions::declare(Arguments& arguments) {
                  "p434, p503, p610, p751, or such as 2^127-1 [the design's]");
   arguments.texts("--set", "KEY=VALUE", machine.overrides, "Overrides a design key; repeatable");
   arguments.text("--firmware", "NAME|FILE", firmware_,
-                 "paper, or a SIKE of your own [the design's]");
+                 "paper, tuned, or a SIKE of your own [the design's]");
   arguments.text("--level", "LEVEL", level_,
                  fmt::format("{} [{}]", fmt::join(level_names, ", "), name_of(Level::cycle)));
   arguments.text("--rtl", "DIR", simulation_.rtl.directory, "Your own copy of models/rtl");
@@ -73,7 +73,8 @@ SimulationOptions SharedOptions::simulation(Level otherwise) const {
   options.check = !no_check_;
   if (options.level == Level::board) {
     if (options.board.port.empty()) throw InputError("--level board needs --port");
-    if (options.inject != 0) throw InputError("--inject cannot reach into a board; use --level rtl");
+    if (options.inject != 0)
+      throw InputError("--inject cannot reach into a board; use --level rtl");
   } else if (!options.board.port.empty()) {
     throw InputError("--port needs --level board");
   }

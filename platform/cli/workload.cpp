@@ -42,14 +42,20 @@ void Workload::declare(Arguments& arguments) {
 }
 
 StoredImage Workload::load(const SharedOptions& options) const {
-  return is_firmware() ? load_firmware(options.firmware(), options.machine)
-                       : load_program(file_, options.machine, {inputs_.entry});
+  return is_firmware()
+             ? load_firmware(options.firmware(), options.machine)
+             : load_program(file_, options.machine, {takes_every_entry() ? "*" : inputs_.entry});
 }
 
 std::vector<const Entry*> Workload::entries(const StoredImage& program) const {
   constexpr std::array steps = {"keygen", "encaps", "decaps"};
   std::vector<const Entry*> chosen;
-  if (!is_firmware()) chosen.push_back(&program.image.entry(inputs_.entry));
+  if (!is_firmware()) {
+    const Entry& named = program.image.entry(inputs_.entry);
+    for (const Entry& entry : program.image.entries) {
+      if (takes_every_entry() || &entry == &named) chosen.push_back(&entry);
+    }
+  }
   for (const char* step : steps) {
     if (is_firmware() && (inputs_.entry.empty() || inputs_.entry == step))
       chosen.push_back(&program.image.entry(step));
@@ -58,7 +64,7 @@ std::vector<const Entry*> Workload::entries(const StoredImage& program) const {
     throw InputError(fmt::format("without a FILE, --entry is keygen, encaps or decaps, not '{}'",
                                  inputs_.entry));
   }
-  const PortData given = inputs_.read(*chosen.front(), program.machine.representation);
+  const PortData given = inputs_.read(*chosen.back(), program.machine.representation);
   if (is_firmware() && !given.empty())
     throw InputError("inputs need a FILE: the firmware runs on known-answer record 0");
   return chosen;
@@ -71,7 +77,7 @@ RunResult Workload::run(Simulation& simulation, const Entry& entry) const {
 
 std::string Workload::title(const std::vector<const Entry*>& entries,
                             const SharedOptions& options) const {
-  if (!is_firmware()) return entries.front()->name;
+  if (!is_firmware()) return entries.size() == 1 ? entries.front()->name : file_;
   return fmt::format("{}firmware {}", entries.size() == 1 ? entries.front()->name + " of " : "",
                      options.firmware());
 }

@@ -11,6 +11,11 @@ namespace isovp::cli {
 /// else the firmware's steps on known-answer record 0.
 class Workload {
  public:
+  /// What a FILE without --entry stands for.
+  enum class Scope : bool { last_entry, every_entry };
+
+  explicit Workload(Scope scope = Scope::last_entry) : scope_(scope) {}
+
   void declare(Arguments& arguments);
 
   [[nodiscard]] bool is_firmware() const { return file_.empty(); }
@@ -24,6 +29,11 @@ class Workload {
                                   const SharedOptions& options) const;
 
  private:
+  [[nodiscard]] bool takes_every_entry() const {
+    return scope_ == Scope::every_entry && inputs_.entry.empty();
+  }
+
+  Scope scope_;
   std::string file_;
   InputOptions inputs_;
 };

@@ -83,7 +83,9 @@ StoredImage load_source(const Source& source, const MachineChoice& choice,
   if (is_image || extension == ".s" || extension == ".asm") {
     StoredImage program = is_image ? open_image(source, choice) : assemble_source(source, choice);
     // These forms bring their entries along, so a name can only be checked.
-    for (const std::string& name : entries) std::ignore = program.image.entry(name);
+    for (const std::string& name : entries) {
+      if (name != "*") std::ignore = program.image.entry(name);
+    }
     return program;
   }
   Machine machine = load_machine(choice);

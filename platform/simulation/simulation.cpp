@@ -45,7 +45,8 @@ Simulation::Simulation(Machine machine, Image image, const SimulationOptions& op
       counter_(machine_, image_),
       probes_(machine_, image_, options.printer),
       bench_(std::make_unique<Testbench>(sc_core::sc_gen_unique_name("bench"), machine_,
-                                         options.level, options.rtl, options.trace, options.board)) {
+                                         options.level, options.rtl, options.trace,
+                                         options.board)) {
   if (options.inject != 0) bench_->accelerator().inject_error(options.inject);
   // Traces come first, so that they include the step at which a monitor stops the run.
   for (const auto& [path, format] : options.trace.files) {
@@ -158,7 +159,10 @@ void Simulation::judge(const Entry& entry, const Outcome& outcome) const {
     throw CheckError(fmt::format("`{}` differs from GMP in {}{}", mismatch.operation, place,
                                  mismatch_text(mismatch)));
   }
-  if (!probes_.failure().empty()) throw CheckError(fmt::format("{}\n  in {}", probes_.failure(), place));
+  if (!probes_.failure().empty()) {
+    throw CheckError(fmt::format("{}\n  in the block from cycle {} of {}", probes_.failure(),
+                                 outcome.cycles, entry.name));
+  }
   if (outcome.fault != Fault::none) {
     throw MachineError(
         fmt::format("{}\n  in {}", fault_text(outcome.fault, machine_.design), place));

@@ -201,8 +201,10 @@ TEST_CASE("a damaged image is refused") {
   CHECK_THAT(with("/entries/0/inputs/0/words/0", 0), Contains("no valid type"));
   CHECK_THAT(with("/entries/0/inputs/0/words/2", 3), Contains("no valid type"));
   CHECK_THAT(with("/entries/0/inputs/1/ranges/0/length", 4097), Contains("outside the buffer"));
-  CHECK_THAT(with("/entries/0/decoded/0/range/offset", -1), Contains("outside the buffer"));
+  CHECK_THAT(with("/entries/0/decoded/0/range/offset", 4294967295U),
+             Contains("outside the buffer"));
   CHECK_THAT(with("/entries/0/decoded/0/word", 0), Contains("RAM word 0"));
+  CHECK_THAT(with("/constants/0/word", 65537), Contains("out of range"));
   CHECK_THAT(with("/constants/0/word", 0), Contains("RAM word 0"));
   CHECK_THAT(with("/constants/0/value", "xyz"), Contains("not hex"));
   CHECK_THAT(with("/routines/0/address", 23), Contains("out of order"));

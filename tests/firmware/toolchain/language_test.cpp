@@ -73,6 +73,47 @@ TEST_CASE("a repeat longer than one call word can count runs in full") {
   CHECK(out_of(text, {"--in", "x=1"})["n"] == "0x3001");
 }
 
+TEST_CASE("repeat computes what the same loop unrolled does") {
+  const std::string body = GENERATE(
+      "u = fp2(x, x)\n LOOP { u = x }\n h = shake256(to_bytes(u), 4)\n p, v = Point(u, 1), [u, u]",
+      "h = to_bytes(x)[0..4]\n LOOP {\n x = x * x\n p = Point(x, 1)\n v[1] = x\n }\n v[0] = 1",
+      "v[0], p.z = 1, 2\n LOOP { v[0], p.x, h = v[0] * x, p.z * x, to_bytes(x)[0..4] }\n v[1] = "
+      "p.x.re",
+      "h = to_bytes(x)[0..4]\n b = bit(h, 0)\n z = fp2(1, x)\n LOOP {\n b = bit(h, 1)\n z.im = "
+      "select(b, z.im * x, 0)\n }\n p, v = Point(z, z), [x, x]");
+  const auto with = [&](const std::string& loop) {
+    std::string text =
+        "import curve\nroutine f(x: fp) -> (p: Point, v: fp[2], h: bytes[4]) {\n" + body + "\n}";
+    return out_of(text.replace(text.find("LOOP"), 4, loop), {"--in", "x=3"});
+  };
+  CHECK(with("repeat 3") == with("for i in 0..3"));
+}
+
+TEST_CASE("constants and assertions may call routines that loop") {
+  const json out = out_of(R"(
+import field
+const C = power(3, 5)
+routine squares() -> (k: fp) {
+  k = 3
+  repeat 20 { k = k * k }
+}
+routine f() -> (c: fp) {
+  c, r = C, squares()
+  assert r == squares()
+})");
+  CHECK(out["c"] == "0xf3");
+}
+
+TEST_CASE("check takes every marked entry of a file") {
+  const test::Scratch scratch;
+  const std::string file = scratch.write(
+      "two.uc",
+      "ram g: fp\nentry bad() -> (r: fp) { r = g }\nentry good(x: fp) -> (r: fp) { r = x * x }");
+  CHECK(test::isovp({"check", file}).status == 1);
+  CHECK(test::isovp({"check", test::isovp_json({"asm", file})["output"]}).status == 1);
+  CHECK(test::isovp({"check", file, "--entry", "good"}).status == 0);
+}
+
 TEST_CASE("shake256 agrees with OpenSSL around the block boundaries") {
   const unsigned length = GENERATE(1U, 135U, 136U, 137U, 272U);
   Bytes message(length);
@@ -264,6 +305,9 @@ TEST_CASE("an error gives file, line, column, cause and source line") {
       {"r = f(x, k)", "recursion"},
       {"while 1 { y = 1 }", "does a loop lack its end"},
       {"for i in 0..2000000 { x = x * x }", "unfolds into more than"},
+      {"repeat 5 { P = P * x }", "'P' is used before it is assigned"},
+      {"assert x == 0 or x == 1", "joined by `and`"},
+      {"assert from_bytes(k) == 3", "assign it to a variable first"},
       {"r = 7^7^7^7", "bits"},
       {"a = 1\nfor i in 0..64 { a = [a, a] }", "an array may have"},
       {"a = 1\nfor i in 0..100000 { a = [a] }", "an array may have"},
@@ -285,6 +329,11 @@ TEST_CASE("an import finds a file beside the program before the library") {
             {"run",
              scratch.write("main.uc",
                            "import curve\nroutine f() -> (r: fp) { r = ANSWER }")})["out"]["r"] ==
+        "0x2a");
+  CHECK(test::isovp_json(
+            {"run",
+             scratch.write("far.uc",
+                           "import isogeny\nroutine f() -> (r: fp) { r = ANSWER }")})["out"]["r"] ==
         "0x2a");
   CHECK_THAT(run("import isogenny").err, Contains("did you mean 'isogeny'"));
 }

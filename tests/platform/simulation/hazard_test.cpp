@@ -140,6 +140,7 @@ TEST_CASE("a busy unit or port is a hazard") {
                  "unit mul is started, but is busy until cycle 16");
   programs.give(product + "wait 15; read r1, r1 | start mul; wait 2; write r3, mul i | return", 35);
   programs.fault("read r1, r2; nop; read r1, r2 | return", 3, "read ports are busy until cycle 3");
+  programs.fault("read r1, r2; store r1, 1; return", 2, "read ports are busy until cycle 3");
   programs.fault(product + "wait 11; j: read r1, r1; wait 5; write r4, add j; write r3, mul i", 20,
                  "write port is busy until cycle 21");
   programs.fault(
