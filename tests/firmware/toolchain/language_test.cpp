@@ -183,7 +183,7 @@ TEST_CASE("a wrong formula fails its assertion, and --random finds where") {
                              Contains("--in 'x=0x0'"));
 }
 
-TEST_CASE("--random repeats from its seed") {
+TEST_CASE("a random run repeats from its seed") {
   const std::string text = "routine f(x: fp2, y: fp) -> (r: fp2, s: fp) { r, s = x, y }";
   const json first = out_of(text, {"--random", "3", "--seed", "9", "--in", "y=4"});
   CHECK(first == out_of(text, {"--random", "3", "--seed", "9", "--in", "y=4"}));
