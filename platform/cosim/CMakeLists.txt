@@ -2,8 +2,9 @@ find_package(Boost REQUIRED COMPONENTS filesystem)
 find_package(Threads REQUIRED)
 
 isovp_room(cosim
-  SOURCES axi_master.cpp build_cache.cpp failure_report.cpp known_memory.cpp line_coverage.cpp lockstep.cpp process.cpp
-          rtl_accelerator.cpp rtl_core.cpp rtl_library.cpp rtl_options.cpp signal_groups.cpp
+  SOURCES axi_master.cpp build_cache.cpp failure_report.cpp known_memory.cpp line_coverage.cpp
+          lockstep.cpp process.cpp rtl_accelerator.cpp rtl_core.cpp rtl_library.cpp
+          rtl_options.cpp signal_groups.cpp
   USES isovp::cycle isovp::traces
   HIDES isovp::rtl Boost::filesystem OpenSSL::Crypto Threads::Threads ${CMAKE_DL_LIBS})
 
