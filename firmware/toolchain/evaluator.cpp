@@ -180,6 +180,7 @@ Type Evaluator::resolve(const syntax::TypeName& name) {
       {"int", Kind::integer}, {"fp", Kind::fp},       {"fp2", Kind::fp2},
       {"bit", Kind::bit},     {"bytes", Kind::bytes}, {"scalar", Kind::bytes}};
   std::vector<std::optional<unsigned>> lengths;
+  lengths.reserve(name.lengths.size());
   for (const std::optional<Expression>& length : name.lengths) {
     lengths.push_back(
         length ? std::optional(static_cast<unsigned>(bounded(*length, max_length, "a length")))

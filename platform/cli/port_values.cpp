@@ -15,7 +15,7 @@ Datum parse_datum(const Port& port, std::string_view text, const Representation&
   Datum datum;
   if (port.scalar_bits != 0) {
     const std::optional<mpz_class> number = parse_integer(trim(text));
-    if (number && *number >= 0 && *number >> port.scalar_bits == 0)
+    if (number && *number >= 0 && (*number >> port.scalar_bits) == 0)
       return {{}, to_little_endian(*number, port.byte_count())};
     throw InputError(fmt::format("{} must be a number from 0 to 2^{} - 1, not '{}'", what,
                                  port.scalar_bits, text));

@@ -123,7 +123,7 @@ RunResult Simulation::run(const Entry& entry, const PortData& inputs) {
   drive(entry.name, [&](Driver& driver) {
     if (!loaded_) driver.load(image_);
     loaded_ = true;
-    const sc_core::sc_time began = sc_core::sc_time_stamp();
+    const std::uint64_t began = sc_core::sc_time_stamp().value();
     const std::uint64_t bytes_before = driver.bytes_moved();
 
     driver.write_inputs(entry, inputs);
@@ -135,7 +135,7 @@ RunResult Simulation::run(const Entry& entry, const PortData& inputs) {
     result.cycles = outcome.cycles;
     result.transfer_bytes = driver.bytes_moved() - bytes_before;
     result.transfer_cycles =
-        (sc_core::sc_time_stamp() - began).value() / bench_->period().value() - outcome.cycles;
+        (sc_core::sc_time_stamp().value() - began) / bench_->period().value() - outcome.cycles;
   });
   result.operations = counter_.operations();
   result.operations.checked = checker_ ? checker_->checked() : 0;
@@ -190,8 +190,8 @@ void Simulation::close_traces() {
 std::vector<Value> Simulation::read_ram() {
   std::vector<Value> ram;
   drive("reading the RAM", [&](Driver& driver) {
-    for (RamAddress word = 1; word < machine_.design.ram_words; ++word)
-      ram.push_back(driver.read_word(word));
+    for (unsigned word = 1; word < machine_.design.ram_words; ++word)
+      ram.push_back(driver.read_word(static_cast<RamAddress>(word)));
   });
   return ram;
 }

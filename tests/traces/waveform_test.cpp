@@ -41,7 +41,7 @@ TEST_CASE("waveforms hold the values that the run reported") {
     CHECK(waves.in_cycle(scope + "ram_address", 23) == 3);
     CHECK(waves.in_cycle(scope + "ram_write", 22) == 0);
     CHECK(waves.in_cycle(scope + "pc", 23) == 5);
-    CHECK(waves.in_cycle(scope + "operation", 18) >> 72 == ('m' << 16 | 'u' << 8 | 'l'));
+    CHECK((waves.in_cycle(scope + "operation", 18) >> 72) == ('m' << 16 | 'u' << 8 | 'l'));
     CHECK(waves.in_cycle(scope + "byte_data", 52) == 0xb9);
     CHECK(waves.in_cycle(level == "rtl" ? "isovp.rtl.top.isovp_accelerator.u_datapath.operand_b"
                                         : "isovp.model.operand_b.digit0",
