@@ -24,8 +24,17 @@ function(isovp_tests name)
   target_compile_options(test_${name} PRIVATE -O1)
   catch_discover_tests(test_${name} TEST_PREFIX "${name}: " TEST_SPEC "~[extended]"
                        PROPERTIES LABELS quick)
-  catch_discover_tests(test_${name} TEST_PREFIX "${name}: " TEST_SPEC "[extended]"
-                       PROPERTIES LABELS extended)
+  # Catch2 warns of a search that finds nothing, so it is made only where the tag occurs.
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${suite_SOURCES})
+  set(tagged "")
+  foreach(source IN LISTS suite_SOURCES)
+    file(STRINGS ${source} lines REGEX "\\[extended\\]")
+    string(APPEND tagged "${lines}")
+  endforeach()
+  if(tagged)
+    catch_discover_tests(test_${name} TEST_PREFIX "${name}: " TEST_SPEC "[extended]"
+                         PROPERTIES LABELS extended)
+  endif()
 endfunction()
 
 add_subdirectory(models/arith)
