@@ -58,8 +58,11 @@ void measure(Row& row) {
   int status = posix_spawn(&child, argv[0], &actions, nullptr, argv.data(), environ);
   rusage usage{};
   if (status == 0) wait4(child, &status, 0, &usage);
-  row.seconds = std::min(row.seconds, stopwatch.seconds());
-  row.peak_mb = std::max(row.peak_mb, static_cast<double>(usage.ru_maxrss) / 1024);
+  // Memory is that of the best run too, since a first run may also build the RTL.
+  if (const double seconds = stopwatch.seconds(); seconds < row.seconds) {
+    row.seconds = seconds;
+    row.peak_mb = static_cast<double>(usage.ru_maxrss) / 1024;
+  }
   posix_spawn_file_actions_destroy(&actions);
   if (status != 0)
     throw CheckError(fmt::format("`isovp {}` failed", fmt::join(row.arguments, " ")));
