@@ -41,7 +41,7 @@ class OperationLog final : public RunTrace {
     }
     if (word.returns) log(step.cycle, "return");
     if (is_sequencer(word.opcode) && word.opcode != Opcode::wait)
-      log(step.cycle, sequencer_text(word));
+      log(step.cycle, sequencer_text(word, name_at(word.operand)));
   }
 
   void end_run(Cycle cycles, Fault fault) override {
@@ -72,19 +72,6 @@ class OperationLog final : public RunTrace {
     if (step.pc < image().notes.size() && !image().notes[step.pc].writes[lane].variable.empty())
       fmt::format_to(out, "  # {}", image().notes[step.pc].writes[lane].variable);
     return text;
-  }
-
-  [[nodiscard]] std::string sequencer_text(const Word& word) const {
-    const std::string_view name = info_of(word.opcode).mnemonic;
-    switch (info_of(word.opcode).operands) {
-      case Operands::none: return std::string(name);
-      case Operands::bit:
-      case Operands::address: return fmt::format("{} {}", name, word.operand);
-      case Operands::target_count:
-        return fmt::format("{} {}, {}", name, name_at(word.operand), word.count);
-      case Operands::word_count: return fmt::format("{} r{}, {}", name, word.stored(), word.count);
-      default: return fmt::format("{} {}, {}", name, word.operand, word.count);
-    }
   }
 
   struct Issue {

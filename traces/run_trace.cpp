@@ -61,9 +61,8 @@ void RunTrace::close() {
 std::string RunTrace::name_at(RomAddress address) const {
   const auto entry = std::ranges::find(image_.entries, address, &Entry::address);
   if (entry != image_.entries.end()) return entry->name;
-  const Routine* routine = image_.routine_at(address);
-  return routine != nullptr && routine->address == address ? routine->name
-                                                           : std::to_string(address);
+  const Routine* routine = image_.routine_from(address);
+  return routine != nullptr ? routine->name : std::to_string(address);
 }
 
 }  // namespace isovp

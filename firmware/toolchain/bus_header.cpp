@@ -9,6 +9,7 @@
 
 #include "firmware/host/bus/radix.h"
 #include "models/isa/encoding.hpp"
+#include "models/isa/prime.hpp"
 #include "models/isa/register_map.hpp"
 #include "models/types/error.hpp"
 
@@ -38,10 +39,11 @@ std::string beats_text(std::string_view name, const Beats& beats) {
 class BusHeader {
  public:
   BusHeader(const Image& image, const Machine& machine)
-      : image_(image), machine_(machine), form_(machine.representation) {
+      : image_(image),
+        machine_(machine),
+        form_(machine.representation),
+        prime_(parse_prime(machine.prime_name).value) {
     mpz_import(radix_.get_mpz_t(), 1, -1, sizeof form_.radix, 0, 0, &form_.radix);
-    mpz_pow_ui(prime_.get_mpz_t(), radix_.get_mpz_t(), form_.digits);
-    prime_ = prime_ / form_.wrap_weight - 1;
   }
 
   std::string text() {
@@ -56,9 +58,6 @@ class BusHeader {
   }
 
  private:
-  static std::size_t bits_of(const mpz_class& number) {
-    return mpz_sizeinbase(number.get_mpz_t(), 2);
-  }
   [[nodiscard]] std::size_t fp_bytes() const { return (bits_of(prime_) + 7) / 8; }
 
   /// `p[0].x` gives P_0_X. A name that is taken gets a further underscore.

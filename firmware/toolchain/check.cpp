@@ -51,7 +51,7 @@ class Walk {
   void write_inputs(const Entry& entry) {
     // A coprocessor's host chooses the order of the entries, and an earlier one may have set these.
     for (const Variable& variable : image_.variables) {
-      if (machine_.design.host_link == "rocc") monitor_->on_host_write(variable.word, {});
+      if (has_coprocessor(machine_.design)) monitor_->on_host_write(variable.word, {});
     }
     for (const Constant& constant : image_.constants) monitor_->on_host_write(constant.word, {});
     for (const DecodedInput& input : entry.decoded) monitor_->on_host_write(input.word, {});

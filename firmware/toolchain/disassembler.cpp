@@ -22,9 +22,9 @@ std::string port_text(std::string_view directive, const Port& port) {
 
 std::string heading(const Image& image, RomAddress pc) {
   std::string text;
-  const Routine* routine = image.routine_at(pc);
+  const Routine* routine = image.routine_from(pc);
   const auto entry_here = std::ranges::find(image.entries, pc, &Entry::address);
-  if (routine != nullptr && routine->address == pc &&
+  if (routine != nullptr &&
       (entry_here == image.entries.end() || entry_here->name != routine->name)) {
     text += fmt::format(".routine {}\n", routine->name);
   }
@@ -67,33 +67,22 @@ std::string datapath_text(const Word& word, const WordNote& note, const Machine&
   return parts.empty() ? "nop" : fmt::to_string(fmt::join(parts, " | "));
 }
 
-std::string sequencer_text(const Word& word, const Image& image) {
-  if (word.opcode == Opcode::illegal) return "illegal";
-  const OpcodeInfo& info = info_of(word.opcode);
-  switch (info.operands) {
-    case Operands::none: return std::string(info.mnemonic);
-    case Operands::count: return fmt::format("{} {}", info.mnemonic, word.count);
-    case Operands::bit:
-    case Operands::address: return fmt::format("{} {}", info.mnemonic, word.operand);
-    case Operands::address_count:
-      return fmt::format("{} {}, {}", info.mnemonic, word.operand, word.count);
-    case Operands::word_count:
-      return fmt::format("{} r{}, {}", info.mnemonic, word.stored(), word.count);
-    case Operands::target_count: break;
-  }
-  const Routine* routine = image.routine_at(word.operand);
-  const bool is_named = routine != nullptr && routine->address == word.operand;
-  return fmt::format("{} {}{}", info.mnemonic,
-                     is_named ? routine->name : std::to_string(word.operand),
-                     word.count == 1 ? "" : fmt::format(", {}", word.count));
+std::string call_text(const Word& word, const Image& image) {
+  const Routine* routine = image.routine_from(word.operand);
+  const std::string callee = routine != nullptr ? routine->name : std::to_string(word.operand);
+  return word.count == 1 ? "call " + callee : sequencer_text(word, callee);
 }
 
 }  // namespace
 
 std::string word_text(const Image& image, RomAddress pc, const Machine& machine) {
   const Word& word = image.words[pc];
-  return word.opcode == Opcode::datapath ? datapath_text(word, image.notes[pc], machine)
-                                         : sequencer_text(word, image);
+  switch (word.opcode) {
+    case Opcode::datapath: return datapath_text(word, image.notes[pc], machine);
+    case Opcode::illegal: return "illegal";
+    case Opcode::call: return call_text(word, image);
+    default: return sequencer_text(word, "");
+  }
 }
 
 std::string disassemble(const Image& image, const Machine& machine) {

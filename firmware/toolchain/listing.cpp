@@ -72,8 +72,8 @@ std::string listing_text(const Image& image, const Machine& machine) {
   text += row("address", "word", "cycle", "takes", "assembly", "source");
   Duration cycle = 1;
   for (RomAddress pc = 0; pc < image.words.size(); ++pc) {
-    const Routine* routine = image.routine_at(pc);
-    if (pc == 0 || (routine != nullptr && routine->address == pc)) {
+    const Routine* routine = image.routine_from(pc);
+    if (pc == 0 || routine != nullptr) {
       const Duration total = durations.of_routine(pc);
       text += fmt::format("\n{}: {} cycle{}\n", routine != nullptr ? routine->name : "main",
                           text_of(total), total == Duration(1) ? "" : "s");

@@ -24,6 +24,7 @@ class ByteUnit {
   [[nodiscard]] bool flag() const { return flag_; }
   [[nodiscard]] unsigned cursor() const { return cursor_; }
   std::span<std::uint8_t> buffer() { return buffer_; }
+  [[nodiscard]] std::span<const std::uint8_t> buffer() const { return buffer_; }
 
  private:
   void read_bit(Opcode opcode);

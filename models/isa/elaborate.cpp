@@ -5,7 +5,6 @@
 #include <fmt/core.h>
 
 #include "models/isa/datapath.hpp"
-#include "models/isa/design_file.hpp"
 #include "models/isa/encoding.hpp"
 #include "models/isa/representation.hpp"
 
@@ -20,7 +19,7 @@ Machine elaborate(const Design& design, const Prime& prime) {
   }
   Machine machine{design, prime.name, find_representation(design, prime), {}, {}};
 
-  build_datapath(machine, static_cast<unsigned>(mpz_sizeinbase(prime.value.get_mpz_t(), 2)));
+  build_datapath(machine, bits_of(prime.value));
   // Refuses a word that would be too wide.
   std::ignore = Encoding(machine);
   return machine;

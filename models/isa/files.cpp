@@ -41,6 +41,13 @@ void check_output_path(const std::string& path, const std::string& input) {
   }
 }
 
+void make_folder(const std::string& path) {
+  std::error_code error;
+  std::filesystem::create_directories(path, error);
+  if (error)
+    throw InputError(fmt::format("cannot make the folder '{}': {}", path, error.message()));
+}
+
 void write_file(const std::string& path, std::string_view content) {
   namespace fs = std::filesystem;
   std::error_code error;

@@ -60,6 +60,11 @@ const Routine* Image::routine_at(RomAddress pc) const {
   return next == routines.begin() || pc >= words.size() ? nullptr : &*std::prev(next);
 }
 
+const Routine* Image::routine_from(RomAddress pc) const {
+  const Routine* routine = routine_at(pc);
+  return routine != nullptr && routine->address == pc ? routine : nullptr;
+}
+
 std::string Image::describe(RomAddress pc) const {
   std::string text = fmt::format("ROM address {}", pc);
   if (const Routine* routine = routine_at(pc)) text += " in " + routine->name;

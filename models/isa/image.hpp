@@ -107,6 +107,8 @@ struct Image {
 
   /// The routine that holds `pc`, if any.
   [[nodiscard]] const Routine* routine_at(RomAddress pc) const;
+  /// The routine that begins at `pc`, if any.
+  [[nodiscard]] const Routine* routine_from(RomAddress pc) const;
 
   /// Such as "ROM address 17 in double, curve.uc:41: x2 = s * d".
   [[nodiscard]] std::string describe(RomAddress pc) const;

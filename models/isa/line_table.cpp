@@ -1,6 +1,5 @@
 #include "models/isa/line_table.hpp"
 
-#include <algorithm>
 #include <set>
 #include <tuple>
 
@@ -29,8 +28,7 @@ LineTable::LineTable(const Image& image) : image_(image), begins_(image.words.si
 void LineTable::find_blocks() {
   unsigned block = 0;
   for (RomAddress pc = 0; pc < image_.words.size(); ++pc) {
-    const Routine* routine = image_.routine_at(pc);
-    if (routine != nullptr && routine->address == pc) ++block;
+    if (image_.routine_from(pc) != nullptr) ++block;
     blocks_.push_back(block);
     if (image_.words[pc].opcode == Opcode::call || image_.words[pc].returns) ++block;
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <string>
 #include <string_view>
 
 #include "models/arith/keccak.hpp"
@@ -66,5 +67,8 @@ constexpr unsigned duration(const Word& word) {
   if (!is_sequencer(word.opcode)) return 1;
   return info_of(word.opcode).fixed_cycles + info_of(word.opcode).cycles_per_count * word.count;
 }
+
+/// As assembly, with `callee` for the target of a `call`. Needs is_sequencer(word.opcode).
+std::string sequencer_text(const Word& word, std::string_view callee);
 
 }  // namespace isovp

@@ -31,7 +31,7 @@ class Expression {
     if (text_.size() > longest_text) fail("it is too long");
     mpz_class value = sum();
     if (!trim(rest_).empty()) fail(fmt::format("'{}' is left over", trim(rest_)));
-    if (mpz_sizeinbase(value.get_mpz_t(), 2) > most_bits) fail("it is too large");
+    if (bits_of(value) > most_bits) fail("it is too large");
     return value;
   }
 
@@ -66,7 +66,7 @@ class Expression {
     mpz_class value = power();
     while (accept('*')) {
       value *= power();
-      if (mpz_sizeinbase(value.get_mpz_t(), 2) > most_bits) fail("it is too large");
+      if (bits_of(value) > most_bits) fail("it is too large");
     }
     return value;
   }
@@ -75,7 +75,7 @@ class Expression {
     mpz_class value = operand();
     if (!accept('^')) return value;
     const mpz_class exponent = power();
-    if (exponent < 0 || exponent * mpz_sizeinbase(value.get_mpz_t(), 2) > most_bits) {
+    if (exponent < 0 || exponent * bits_of(value) > most_bits) {
       fail("an exponent is out of range");
     }
     mpz_pow_ui(value.get_mpz_t(), value.get_mpz_t(), exponent.get_ui());
@@ -106,10 +106,7 @@ class Expression {
 std::string with_plain_signs(std::string text) {
   constexpr std::array<std::pair<std::string_view, std::string_view>, 4> spellings = {
       {{"**", "^"}, {"·", "*"}, {"×", "*"}, {"−", "-"}}};
-  for (const auto& [other, plain] : spellings) {
-    for (std::size_t at = 0; (at = text.find(other, at)) != std::string::npos;)
-      text.replace(at, other.size(), plain);
-  }
+  for (const auto& [other, plain] : spellings) text = replace_all(text, other, plain);
   return text;
 }
 

@@ -12,6 +12,10 @@ struct Prime {
   mpz_class value;
 };
 
+inline unsigned bits_of(const mpz_class& number) {
+  return static_cast<unsigned>(mpz_sizeinbase(number.get_mpz_t(), 2));
+}
+
 /// Takes a name in any letter case ("p751", "SIKEp751") or an expression ("2^372*3^239-1").
 Prime parse_prime(std::string_view text);
 

@@ -16,10 +16,6 @@ constexpr unsigned trial_division_bits = 16;
 constexpr unsigned max_weight_bits = 26;  // Times the digits, it fits an int of the RTL.
 constexpr unsigned ffm2_cofactor_limit = 256;
 
-unsigned bits_of(const mpz_class& number) {
-  return static_cast<unsigned>(mpz_sizeinbase(number.get_mpz_t(), 2));
-}
-
 unsigned limbs_for(const mpz_class& number) {
   return (bits_of(number) + limb_bits - 1) / limb_bits;
 }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cctype>
+#include <charconv>
+#include <cmath>
 #include <numeric>
 
 #include <fmt/format.h>
@@ -53,6 +55,19 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
   }
 }
 
+std::vector<std::string_view> split_words(std::string_view text) {
+  std::vector<std::string_view> words;
+  for (text = trim(text); !text.empty(); text = trim(text.substr(words.back().size())))
+    words.emplace_back(text.begin(), std::ranges::find_if(text, is_space));
+  return words;
+}
+
+std::string replace_all(std::string text, std::string_view from, std::string_view to) {
+  for (std::size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size())
+    text.replace(at, from.size(), to);
+  return text;
+}
+
 std::string lower_case(std::string_view text) {
   std::string lower(text);
   for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
@@ -74,6 +89,13 @@ std::optional<mpz_class> parse_integer(std::string_view text) {
   }
   const mpz_class magnitude(std::string(text), hex ? 16 : 10);
   return negative ? mpz_class(-magnitude) : magnitude;
+}
+
+std::optional<double> parse_real(std::string_view text) {
+  double number = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  if (error != std::errc{} || end != text.end() || !std::isfinite(number)) return std::nullopt;
+  return number;
 }
 
 Bytes parse_hex_bytes(std::string_view text, std::string_view what) {

@@ -18,10 +18,18 @@ std::string_view trim(std::string_view text);
 /// The trimmed pieces between separators, empty ones included.
 std::vector<std::string_view> split(std::string_view text, char separator);
 
+/// What stands between runs of white space.
+std::vector<std::string_view> split_words(std::string_view text);
+
+std::string replace_all(std::string text, std::string_view from, std::string_view to);
+
 std::string lower_case(std::string_view text);
 
 /// A decimal or 0x hex integer, with an optional minus sign.
 std::optional<mpz_class> parse_integer(std::string_view text);
+
+/// A finite decimal number, such as 155.8 or 1e3.
+std::optional<double> parse_real(std::string_view text);
 
 /// A hex integer, with or without 0x.
 std::optional<mpz_class> parse_hex_integer(std::string_view text);

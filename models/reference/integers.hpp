@@ -25,6 +25,11 @@ Value to_digits(const Representation& representation, const mpz_class& number);
 /// the digits have weights, it is their plain sum.
 mpz_class from_digits(const Representation& representation, const Value& value);
 
+/// The same, fully reduced.
+inline mpz_class element_of(const Representation& representation, const Value& value) {
+  return from_digits(representation, value) % modulus(representation);
+}
+
 /// The integer in a word that the converter wrote.
 mpz_class from_converted(const Representation& representation, const Value& value);
 

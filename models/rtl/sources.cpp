@@ -59,8 +59,7 @@ std::vector<RtlFile> rtl_sources(const Machine& machine, const std::string& dire
 void write_rtl_files(std::span<const RtlFile> files, const fs::path& directory) {
   for (const RtlFile& file : files) {
     const fs::path path = directory / file.name;
-    std::error_code reported_by_write_file;
-    fs::create_directories(path.parent_path(), reported_by_write_file);
+    make_folder(path.parent_path());
     write_file(path.string(), file.text);
   }
 }

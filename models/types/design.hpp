@@ -62,4 +62,18 @@ struct Design {
   std::map<std::string, PublishedResources> resources;  ///< By prime.
 };
 
+/// A Cortex-M4 computes alone. Its design has none of an accelerator's keys, and no Machine.
+inline bool is_software_only(const Design& design) { return design.host_cpu == "cortex-m4"; }
+
+/// The host's bus carries a multiplier, and there is no other unit, no RAM and no ROM.
+inline bool has_lone_multiplier(const Design& design) { return design.host_link == "multiplier"; }
+
+/// Whether the design has a ROM, and so can be elaborated.
+inline bool runs_microcode(const Design& design) {
+  return !is_software_only(design) && !has_lone_multiplier(design);
+}
+
+/// The host calls the ROM's entries one by one, through custom instructions.
+inline bool has_coprocessor(const Design& design) { return design.host_link == "rocc"; }
+
 }  // namespace isovp

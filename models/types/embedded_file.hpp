@@ -1,6 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
+#include <stdexcept>
+#include <string>
 #include <string_view>
 
 namespace isovp {
@@ -10,5 +13,12 @@ struct EmbeddedFile {
   std::string_view name;
   std::string_view text;
 };
+
+/// For a name that the program itself gives.
+inline std::string_view embedded_text(std::span<const EmbeddedFile> files, std::string_view name) {
+  const auto found = std::ranges::find(files, name, &EmbeddedFile::name);
+  if (found == files.end()) throw std::logic_error(std::string(name) + " is not built in");
+  return found->text;
+}
 
 }  // namespace isovp

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "models/isa/design_file.hpp"
 #include "models/types/error.hpp"
 #include "platform/cli/reporting.hpp"
 #include "platform/sweep/area_model.hpp"

@@ -92,7 +92,7 @@ class Asm final : public Translation {
   }
 
   static std::string header_text(const StoredImage& program) {
-    return program.machine.design.host_link == "rocc"
+    return has_coprocessor(program.machine.design)
                ? rom_header(program.machine, program.image)
                : bus_header_text(program.image, program.machine);
   }

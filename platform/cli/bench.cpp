@@ -9,7 +9,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "models/isa/design_file.hpp"
 #include "models/isa/files.hpp"
 #include "models/isa/prime.hpp"
 #include "models/types/embedded_file.hpp"

@@ -170,7 +170,7 @@ class ProfileCommand final : public Command {
 
   Report run(const SharedOptions& options) override {
     const bool is_elf = !workload_.is_firmware() && is_host_program(workload_.file());
-    const bool is_coprocessor = load_design(options.machine).host_link == "rocc";
+    const bool is_coprocessor = has_coprocessor(load_design(options.machine));
     if (is_elf && !is_coprocessor)
       throw InputError("profile takes an ELF file only on a design with host.link = rocc");
     if (is_coprocessor && (is_elf || workload_.is_firmware())) return run_with_host(options);

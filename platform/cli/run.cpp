@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include "models/isa/design_file.hpp"
 #include "models/types/error.hpp"
 #include "platform/cli/port_values.hpp"
 #include "platform/cli/progress.hpp"

@@ -23,7 +23,7 @@ class Workload {
   [[nodiscard]] const std::string& file() const { return file_; }
   /// Whether the entries are the steps of SIKE, which a coprocessor's firmware leaves to its host.
   [[nodiscard]] bool runs_steps(const StoredImage& program) const {
-    return is_firmware() && program.machine.design.host_link != "rocc";
+    return is_firmware() && !has_coprocessor(program.machine.design);
   }
   /// Those of keygen, encaps and decaps that --entry leaves. Throws InputError.
   [[nodiscard]] std::vector<std::string> steps() const;

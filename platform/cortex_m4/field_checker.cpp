@@ -13,7 +13,7 @@ FieldChecker::FieldChecker(const Core& core, const Job& job)
       job_(job),
       p_(parse_prime(job.prime).value),
       twice_p_(2 * p_),
-      bytes_(static_cast<std::uint32_t>((mpz_sizeinbase(p_.get_mpz_t(), 2) + 63) / 64 * 8)) {}
+      bytes_((bits_of(p_) + 63) / 64 * 8) {}
 
 void FieldChecker::read(mpz_class& number, std::uint32_t address) const {
   mpz_import(number.get_mpz_t(), bytes_ / 8, -1, 8, -1, 0, core_.memory(address, bytes_).data());

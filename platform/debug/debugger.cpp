@@ -13,11 +13,9 @@ namespace {
 constexpr std::size_t many = SIZE_MAX;
 
 std::vector<std::string_view> words_of(std::string_view line) {
-  std::vector<std::string_view> words;
-  for (line = trim(line); !line.empty() && line.front() != '#';) {
-    words.push_back(line.substr(0, line.find_first_of(" \t")));
-    line = trim(line.substr(words.back().size()));
-  }
+  std::vector<std::string_view> words = split_words(line);
+  const auto is_comment = [](std::string_view word) { return word.starts_with('#'); };
+  words.erase(std::ranges::find_if(words, is_comment), words.end());
   return words;
 }
 

@@ -139,8 +139,7 @@ std::vector<ShownValue> Views::latest_writes(const Moment& now) const {
 }
 
 ShownValue Views::bytes(std::uint64_t offset, std::uint64_t length, const Moment& now) const {
-  ByteUnit unit = now.bytes;
-  const std::span<const std::uint8_t> buffer = unit.buffer();
+  const std::span<const std::uint8_t> buffer = now.bytes.buffer();
   if (offset > buffer.size() || length > buffer.size() - offset)
     throw InputError(fmt::format("the buffer has the bytes 0 to {}", buffer.size() - 1));
   return {fmt::format("bytes[{}..{}]", offset, offset + length),
@@ -151,7 +150,7 @@ ShownValue Views::bytes(std::uint64_t offset, std::uint64_t length, const Moment
 std::string Views::number(const Written& written) const {
   const Representation& form = machine_.representation;
   return hex_text(written.converted ? from_converted(form, written.value)
-                                    : mpz_class(from_digits(form, written.value) % modulus(form)));
+                                    : element_of(form, written.value));
 }
 
 std::string Views::origin(const Written& written) const {

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "models/isa/design_file.hpp"
+#include "models/isa/design_keys.hpp"
 #include "models/isa/elaborate.hpp"
 #include "models/isa/representation.hpp"
 #include "models/isa/text.hpp"

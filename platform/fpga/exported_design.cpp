@@ -118,12 +118,8 @@ void ExportedDesign::add_part(const std::string& part, const std::vector<RtlFile
 }
 
 void ExportedDesign::write(const fs::path& directory) const {
+  make_folder(directory);
   std::error_code error;
-  fs::create_directories(directory, error);
-  if (error) {
-    throw InputError(
-        fmt::format("cannot make the folder '{}': {}", directory.string(), error.message()));
-  }
   const bool may_replace = holds_export(directory);
   for (const RtlFile& file : files_) {
     if (may_replace || !fs::exists(directory / file.name, error)) continue;

@@ -1,7 +1,6 @@
 #include "platform/fpga/yosys_reports.hpp"
 
 #include <algorithm>
-#include <sstream>
 
 #include <fmt/core.h>
 
@@ -28,10 +27,8 @@ struct Modules {
 }
 
 std::vector<std::string> words_of(std::string_view line) {
-  std::istringstream stream{std::string(line)};
-  std::vector<std::string> words;
-  for (std::string word; stream >> word;) words.push_back(word);
-  return words;
+  const std::vector<std::string_view> words = split_words(line);
+  return {words.begin(), words.end()};
 }
 
 std::string unescaped(const std::string& name) {

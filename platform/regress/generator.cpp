@@ -88,7 +88,7 @@ class ProgramGenerator {
       form_.set_digit(value, i,
                       std::array<Digit, 6>{0, 1, radix - 2, radix - 1, any, any}.at(kind));
     }
-    return from_digits(form_, value) % p;
+    return element_of(form_, value);
   }
 
   Action operation(OpKind kind, RamAddress write, RamAddress a, RamAddress b) {

@@ -33,8 +33,7 @@ constexpr std::array<Syntax, 9> syntaxes = {{{"load"},
 
 /// Adds one line's step to the script, or sets its seed.
 void parse_line(std::string_view text, HostScript& script) {
-  std::vector<std::string_view> words = split(text, ' ');
-  std::erase(words, "");
+  const std::vector<std::string_view> words = split_words(text);
   std::size_t used = 0;
   const auto next = [&] { return used < words.size() ? words[used++] : ""; };
   const auto number = [&] {
@@ -79,11 +78,12 @@ HostScript parse_script(const Source& source) {
   HostScript script{.steps = {}};
   for (unsigned number = 1; number <= source.line_count(); ++number) {
     const std::string_view line = source.line(number);
-    if (!line.starts_with(mark)) continue;
+    if (!trim(line).starts_with(mark)) continue;
+    const std::size_t end = line.find(mark) + mark.size();
     try {
-      parse_line(line.substr(mark.size()), script);
+      parse_line(line.substr(end), script);
     } catch (const InputError& error) {
-      throw InputError(source.diagnostic(number, mark.size() + 2, error.what()));
+      throw InputError(source.diagnostic(number, static_cast<unsigned>(end + 2), error.what()));
     }
   }
   if (script.steps.empty()) script.steps = HostScript{}.steps;

@@ -98,8 +98,7 @@ class Tester {
         "{}\n{}",
         index + 1, options_.seed, signature, script_text(plan.host),
         disassemble(schedule(plan, machine_).image, machine_));
-    std::error_code reported_by_write_file;
-    fs::create_directories(options_.directory, reported_by_write_file);
+    make_folder(options_.directory);
     write_file(path, text);
     return {path, text};
   }

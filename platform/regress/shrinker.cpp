@@ -141,7 +141,7 @@ class Shrinker {
     const Representation& form = machine_.representation;
     const Value value = operand == &Lane::read_a ? seen->second.first : seen->second.second;
     attempt([&](Plan& plan) {
-      plan.constants[spare] = from_digits(form, value) % modulus(form);
+      plan.constants[spare] = element_of(form, value);
       plan.routines[routine][index].word.lanes[0].*operand = spare;
     });
   }

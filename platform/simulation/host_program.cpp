@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "models/isa/design_file.hpp"
 #include "models/isa/files.hpp"
 #include "models/types/error.hpp"
 #include "platform/simulation/multiplier_soc.hpp"
@@ -58,7 +57,7 @@ HostProgramResult run_host_program(const std::string& path, const MachineChoice&
     simulation->finish();
     return {machine, {}, run};
   }
-  const bool is_rocc = design.host_link == "rocc";
+  const bool is_rocc = has_coprocessor(design);
   const StoredImage rom =
       is_rocc ? load_firmware(firmware, choice) : watched_firmware(design, choice, firmware);
   const HostedRun run = (is_rocc ? run_with_rocc : run_with_bus)(program, rom, options);

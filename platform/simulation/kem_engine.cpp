@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "models/isa/design_file.hpp"
 #include "models/isa/text.hpp"
 #include "models/types/error.hpp"
 #include "platform/simulation/cortex_m4.hpp"
@@ -40,7 +39,7 @@ std::unique_ptr<KemEngine> make_kem_engine(const MachineChoice& choice, const st
   if (has_lone_multiplier(design)) return make_multiplier_kem(choice, chosen, options);
   if (design.host_cpu == "none")
     return std::make_unique<Kem>(load_firmware(chosen, choice), options);
-  if (design.host_link == "rocc") return make_rocc_kem(load_firmware(chosen, choice), options);
+  if (has_coprocessor(design)) return make_rocc_kem(load_firmware(chosen, choice), options);
   throw InputError(fmt::format("there is no SIKE for host.cpu = {} with host.link = {}",
                                design.host_cpu, design.host_link));
 }

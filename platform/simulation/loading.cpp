@@ -8,7 +8,6 @@
 
 #include "firmware/toolchain/assembly.hpp"
 #include "firmware/toolchain/compiler.hpp"
-#include "models/isa/design_file.hpp"
 #include "models/isa/elaborate.hpp"
 #include "models/isa/text.hpp"
 #include "models/reference/sike_derivation.hpp"
@@ -103,7 +102,7 @@ StoredImage load_firmware(const std::string& firmware, const MachineChoice& choi
   if (!is_built_in)
     return load_source(read_named(firmware, "firmware", firmware_names), choice, entries);
   // A coprocessor's ROM holds single routines, and leaves the protocol to its host.
-  const bool is_coprocessor = load_design(choice).host_link == "rocc";
+  const bool is_coprocessor = has_coprocessor(load_design(choice));
   return load_source(library_source(is_coprocessor ? "rocc_" + firmware : firmware).value(), choice,
                      entries);
 }

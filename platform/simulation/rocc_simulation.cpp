@@ -96,7 +96,7 @@ class RoccPlatform final : public RoccSimulation, RoccListener, HostObserver {
   void after_conversion(RamAddress word, const Value& element, const Value& converted) override {
     if (!options_.check) return;
     const Representation& form = machine_.representation;
-    const mpz_class expected = from_digits(form, element) % modulus(form);
+    const mpz_class expected = element_of(form, element);
     if (from_converted(form, converted) == expected) return;
     throw CheckError(fmt::format(
         "results_writeback of r{} differs from GMP\n  expected     {}\n  actual       {}", word,

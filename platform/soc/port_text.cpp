@@ -53,9 +53,7 @@ std::string datum_text(const Port& port, const Datum& datum, const Representatio
   if (port.scalar_bits != 0) return hex_text(from_little_endian(datum.bytes));
   std::vector<std::string> parts;
   parts.reserve(datum.words.size());
-  for (const Value& word : datum.words)
-    parts.push_back(
-        hex_text(mpz_class(from_digits(representation, word) % modulus(representation))));
+  for (const Value& word : datum.words) parts.push_back(hex_text(element_of(representation, word)));
   return parts.empty() ? hex_text(datum.bytes) : fmt::to_string(fmt::join(parts, ","));
 }
 

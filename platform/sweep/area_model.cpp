@@ -4,7 +4,6 @@
 #include <bit>
 #include <cmath>
 
-#include "models/isa/design_file.hpp"
 #include "models/isa/encoding.hpp"
 #include "platform/sweep/least_squares.hpp"
 

@@ -90,9 +90,7 @@ Area published_area(const std::map<std::string, double>& amounts) {
   return area;
 }
 
-double prime_bits(const std::string& prime) {
-  return static_cast<double>(mpz_sizeinbase(parse_prime(prime).value.get_mpz_t(), 2));
-}
+double prime_bits(const std::string& prime) { return bits_of(parse_prime(prime).value); }
 
 /// A paper that gives several primes the same figures has built one chip for them.
 bool is_one_chip(const Design& design) {

@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "models/isa/text.hpp"
 #include "platform/sweep/sweep_files.hpp"
 
 namespace isovp::sweep {
@@ -22,12 +23,6 @@ constexpr std::array csv_columns = std::to_array<std::pair<const char*, const ch
     {"mul_use", "/use/mul"},       {"add_use", "/use/add"},      {"ram_words", "/ram_words"},
     {"rom_words", "/rom_words"},   {"error", "/error"},
 });
-
-std::string replace_all(std::string text, std::string_view from, std::string_view to) {
-  for (std::size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size())
-    text.replace(at, from.size(), to);
-  return text;
-}
 
 std::string csv_cell(const Json& value) {
   if (value.is_number_float()) return fmt::format("{:.9g}", value.get<double>());

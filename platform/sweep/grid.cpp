@@ -1,14 +1,13 @@
 #include "platform/sweep/grid.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <optional>
 #include <set>
 
 #include <fmt/format.h>
 
-#include "models/isa/design_file.hpp"
+#include "models/isa/design_keys.hpp"
 #include "models/isa/prime.hpp"
 #include "models/isa/text.hpp"
 #include "models/types/error.hpp"
@@ -21,10 +20,7 @@ constexpr std::size_t most_points = 20'000;
 std::optional<double> range_number(std::string_view text) {
   text = trim(text);
   if (const std::optional<mpz_class> whole = parse_integer(text)) return whole->get_d();
-  double number = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  if (error != std::errc{} || end != text.end() || !std::isfinite(number)) return std::nullopt;
-  return number;
+  return parse_real(text);
 }
 
 std::vector<std::string> range_values(std::string_view text) {

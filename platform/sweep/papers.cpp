@@ -7,7 +7,6 @@
 #include <fmt/core.h>
 
 #include "firmware/toolchain/compiler.hpp"
-#include "models/isa/design_file.hpp"
 #include "models/isa/figures.hpp"
 #include "models/isa/prime.hpp"
 #include "models/isa/text.hpp"
@@ -103,7 +102,7 @@ Json cycles_of_entries(const Machine& machine, const Image& image,
 /// variables, which here are inputs.
 std::optional<Json> run_rom_routines(const Experiment& experiment, const PapersRequest& request) {
   const Design design = load_design(experiment.choice);
-  if (design.host_link != "rocc") return std::nullopt;
+  if (!has_coprocessor(design)) return std::nullopt;
   const auto [machine, image] = load_firmware(
       request.firmware.empty() ? design.firmware : request.firmware, experiment.choice);
   std::vector<Entry> entries;

@@ -27,28 +27,16 @@ exec "$@" --shard "$SLURM_ARRAY_TASK_ID/$shards"
 
 /// The folder as part of a Slurm file pattern, in which % is special and \ cannot be written.
 std::string log_pattern(const fs::path& folder) {
-  std::string pattern;
-  for (const char c : fs::absolute(folder).string()) {
-    if (c == '\\')
-      throw InputError("Slurm cannot write logs to a path with a backslash: " + folder.string());
-    pattern.append(c == '%' ? 2 : 1, c);
-  }
-  return pattern;
+  const std::string path = fs::absolute(folder);
+  if (path.find('\\') != std::string::npos)
+    throw InputError("Slurm cannot write logs to a path with a backslash: " + folder.string());
+  return replace_all(path, "%", "%%");
 }
 
 /// With --parsable, sbatch prints "ID" or "ID;CLUSTER" once it has submitted.
 bool is_job_id(std::string_view line) { return parse_integer(split(line, ';')[0]).has_value(); }
 
 }  // namespace
-
-void make_folder(const fs::path& folder) {
-  std::error_code error;
-  fs::create_directories(folder, error);
-  if (error) {
-    throw InputError(
-        fmt::format("cannot make the folder {}: {}", folder.string(), error.message()));
-  }
-}
 
 void save_result(const fs::path& file, const std::string& fingerprint, const Json& result) {
   const Json saved = {{"schema", result_schema}, {"fingerprint", fingerprint}, {"result", result}};

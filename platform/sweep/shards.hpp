@@ -10,9 +10,6 @@
 
 namespace isovp::sweep {
 
-/// With its parents. Throws InputError.
-void make_folder(const std::filesystem::path& folder);
-
 /// The file appears whole or not at all, so processes on many machines may share a folder.
 void save_result(const std::filesystem::path& file, const std::string& fingerprint,
                  const Json& result);

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <algorithm>
-
 #include "models/types/embedded_file.hpp"
 
 namespace isovp {
@@ -10,7 +8,7 @@ std::span<const EmbeddedFile> embedded_sweep();
 
 /// A file of this folder that CMakeLists.txt embeds.
 inline std::string_view sweep_file(std::string_view name) {
-  return std::ranges::find(embedded_sweep(), name, &EmbeddedFile::name)->text;
+  return embedded_text(embedded_sweep(), name);
 }
 
 }  // namespace isovp

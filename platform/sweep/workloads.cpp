@@ -1,16 +1,14 @@
 #include "platform/sweep/workloads.hpp"
 
-#include <fmt/format.h>
-
 #include "models/isa/files.hpp"
 #include "models/isa/text.hpp"
-#include "models/reference/integers.hpp"
 #include "models/reference/sike.hpp"
 #include "models/types/error.hpp"
 #include "platform/simulation/cgl.hpp"
 #include "platform/simulation/known_answers.hpp"
 #include "platform/simulation/random_inputs.hpp"
 #include "platform/simulation/sike_primes.hpp"
+#include "platform/soc/port_text.hpp"
 
 namespace isovp::sweep {
 namespace {
@@ -121,13 +119,8 @@ class ProgramWorkload final : public Workload {
     Simulation simulation(machine, image, options);
     const RunResult run = simulation.run(entry, inputs);
     Measurement result = measurement_of(simulation, run);
-    for (const auto& [port, datum] : run.outputs) {
-      std::string& text = result.outputs[port] = hex_text(datum.bytes);
-      for (const Value& word : datum.words) {
-        if (!text.empty()) text += ",";
-        text += hex_text(mpz_class(from_digits(form, word) % modulus(form)));
-      }
-    }
+    for (const Port& port : entry.outputs)
+      result.outputs[port.name] = datum_text(port, run.outputs.at(port.name), form);
     return result;
   }
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "models/isa/design_file.hpp"
+#include "models/isa/design_keys.hpp"
 #include "models/isa/elaborate.hpp"
 
 namespace isovp::test {

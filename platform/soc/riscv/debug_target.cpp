@@ -44,10 +44,9 @@ std::string ram_command(AcceleratorRam& ram, const std::vector<std::string>& wor
     const auto address = static_cast<RamAddress>(first->get_ui() + i);
     if (is_set) ram.poke(address, to_digits(form, *number));
     const Value value = ram.peek(address);
-    text += fmt::format("ram[{}] = {}\n", address,
-                        words[0] == "digits"
-                            ? digits_text(form, value)
-                            : hex_text(mpz_class(from_digits(form, value) % modulus(form))));
+    text += fmt::format(
+        "ram[{}] = {}\n", address,
+        words[0] == "digits" ? digits_text(form, value) : hex_text(element_of(form, value)));
   }
   return text;
 }

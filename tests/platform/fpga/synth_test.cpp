@@ -3,6 +3,7 @@
 #include <catch2/catch.hpp>
 
 #include "models/isa/design_file.hpp"
+#include "models/isa/design_keys.hpp"
 #include "models/isa/files.hpp"
 #include "platform/simulation/loading.hpp"
 #include "tests/platform/fpga/short_program.hpp"
