@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "firmware/host/bus/radix.h"
+#include "firmware/toolchain/c_name.hpp"
 #include "models/isa/encoding.hpp"
 #include "models/isa/prime.hpp"
 #include "models/isa/register_map.hpp"
@@ -113,8 +114,9 @@ class BusHeader {
     std::ranges::copy(places_of(entry.outputs), std::back_inserter(places));
     const std::size_t outputs = places.size() - inputs;
     places.emplace_back("{0}");
-    std::string name = entry.name;
-    std::ranges::replace_if(name, [](unsigned char c) { return std::isalnum(c) == 0; }, '_');
+    const std::string name = c_name(entry.name);
+    if (!entries_.insert(name).second)
+      throw InputError(fmt::format("two entries would be falu_entry_{} in C; rename one", name));
     return text + macros +
            fmt::format(
                "static const struct falu_place falu_places_{0}[] = {{\n    {1}}};\n"
@@ -159,6 +161,7 @@ class BusHeader {
   mpz_class radix_;
   mpz_class prime_;
   std::set<std::string> macros_;
+  std::set<std::string> entries_;
 };
 
 }  // namespace

@@ -1,16 +1,14 @@
 #include "firmware/toolchain/rom_symbols.hpp"
 
 #include <algorithm>
-#include <limits>
-#include <map>
 #include <set>
-#include <span>
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include "firmware/host/cgrha/interface.h"
+#include "firmware/toolchain/c_name.hpp"
+#include "firmware/toolchain/durations.hpp"
 #include "models/isa/encoding.hpp"
-#include "models/isa/opcodes.hpp"
 #include "models/isa/prime.hpp"
 #include "models/types/error.hpp"
 
@@ -21,37 +19,18 @@ using SymbolType = RomSymbol::Type;
 
 constexpr std::size_t integer_numbers = CGRHA_INTEGER_BYTES / sizeof(std::uint32_t);
 
-/// Finds where routines end and how long they take, without running them.
-class RoutineMeter {
- public:
-  RoutineMeter(const Image& image, unsigned call_depth) : image_(image), depth_left_(call_depth) {}
-
-  cgrha_routine measure(RomAddress first) {
-    if (const auto found = known_.find(first); found != known_.end()) return found->second;
-    constexpr Cycle longest = std::numeric_limits<std::uint32_t>::max();
-    Cycle cycles = 0;
-    for (RomAddress pc = first; pc < image_.words.size(); ++pc) {
-      const Word& word = image_.words[pc];
-      cycles = std::min(cycles + duration(word) + called_cycles(word), longest);
-      if (word.returns) return known_[first] = {first, pc + 1, static_cast<std::uint32_t>(cycles)};
-    }
-    throw InputError(fmt::format("the routine at {} never returns", image_.describe(first)));
+cgrha_routine measured_routine(const Image& image, RomAddress first, Durations& durations) {
+  const Duration cycles = durations.of_routine(first);
+  if (!cycles) {
+    throw InputError(fmt::format(
+        "the routine at {} never returns, or nests calls deeper than control.call_depth",
+        image.describe(first)));
   }
-
- private:
-  Cycle called_cycles(const Word& word) {
-    if (word.opcode != Opcode::call) return 0;
-    if (depth_left_ == 0) throw InputError("calls nest deeper than control.call_depth");
-    --depth_left_;
-    const Cycle cycles = Cycle{word.count} * measure(word.operand).cycles;
-    ++depth_left_;
-    return cycles;
-  }
-
-  const Image& image_;
-  unsigned depth_left_;
-  std::map<RomAddress, cgrha_routine> known_;
-};
+  RomAddress last = first;
+  while (!image.words[last].returns) ++last;
+  return {first, last + 1,
+          cycles->fits_uint_p() ? static_cast<std::uint32_t>(cycles->get_ui()) : UINT32_MAX};
+}
 
 void append_integer(RomSymbol& symbol, mpz_class number) {
   for (std::size_t i = 0; i < integer_numbers; ++i, number >>= 32)
@@ -114,36 +93,6 @@ std::string family_of(const Image& image, std::size_t index) {
   return "";
 }
 
-std::string definition_of(const RomSymbol& symbol) {
-  struct Shape {
-    std::string_view type;
-    std::size_t numbers;
-  };
-  constexpr std::array<Shape, 4> shapes = {{{"struct cgrha_routine", 3},
-                                            {"uint32_t", 1},
-                                            {"struct cgrha_range", 2},
-                                            {"struct cgrha_integer", integer_numbers}}};
-  const auto& [type, numbers] = shapes.at(static_cast<std::size_t>(symbol.type));
-  std::vector<std::string> items;
-  for (std::size_t at = 0; at < symbol.content.size(); at += numbers) {
-    const auto item = std::span(symbol.content).subspan(at, numbers);
-    if (symbol.type != SymbolType::integer) {
-      const std::string list = fmt::to_string(fmt::join(item, ", "));
-      items.push_back(numbers == 1 ? list : "{" + list + "}");
-      continue;
-    }
-    std::vector<std::uint64_t> limbs;
-    for (std::size_t i = 0; i < numbers; i += 2)
-      limbs.push_back(item[i] | std::uint64_t{item[i + 1]} << 32);
-    while (limbs.size() > 1 && limbs.back() == 0) limbs.pop_back();
-    items.push_back(fmt::format("{{{{{:#x}}}}}", fmt::join(limbs, ", ")));
-  }
-  if (!symbol.is_array)
-    return fmt::format("static const {} rom_{} = {};\n", type, symbol.name, items.front());
-  return fmt::format("static const {} rom_{}[{}] = {{{}}};\n", type, symbol.name, items.size(),
-                     fmt::join(items, ", "));
-}
-
 }  // namespace
 
 std::vector<RomSymbol> rom_symbols(const Machine& machine, const Image& image) {
@@ -161,12 +110,13 @@ std::vector<RomSymbol> rom_symbols(const Machine& machine, const Image& image) {
 
   std::vector<RomSymbol> symbols = {prime, words, constants};
   std::vector<RomSymbol> families;
-  RoutineMeter meter(image, machine.design.call_depth);
+  Durations durations(image, machine.design);
   for (std::size_t index = 0; index < image.entries.size(); ++index) {
     const Entry& entry = image.entries[index];
-    const std::string family = family_of(image, index);
-    for (const RomSymbol& own : entry_symbols(entry, meter.measure(entry.address))) {
-      symbols.push_back({entry.name + own.name, own.type, own.is_array, own.content});
+    const std::string family = c_name(family_of(image, index));
+    const cgrha_routine routine = measured_routine(image, entry.address, durations);
+    for (const RomSymbol& own : entry_symbols(entry, routine)) {
+      symbols.push_back({c_name(entry.name) + own.name, own.type, own.is_array, own.content});
       if (!family.empty())
         add_to_symbol(families, {family + own.name, own.type, true, own.content});
     }
@@ -193,22 +143,6 @@ std::uint32_t rom_checksum(const Machine& machine, const Image& image) {
       sum = (sum ^ static_cast<std::uint32_t>(raw >> shift)) * 16'777'619U;
   }
   return sum;
-}
-
-std::string rom_header(const Machine& machine, const Image& image) {
-  std::string text = fmt::format(
-      "// Written by `isovp asm --header` for {}. docs/cgrha.md describes it.\n"
-      "#pragma once\n\n"
-      "#include \"firmware/host/cgrha/interface.h\"\n\n"
-      "#define ROM_HEADER_VERSION 1\n\n"
-      "// By this the loader knows whether the ROM is the one that the program expects.\n"
-      "__asm__(\".set cgrha_expected_rom, {:#x}\");\n\n",
-      machine.prime_name, rom_checksum(machine, image));
-  for (const RomSymbol& symbol : rom_symbols(machine, image)) {
-    if (symbol.type == SymbolType::routine) text += "\n";
-    text += definition_of(symbol);
-  }
-  return text;
 }
 
 }  // namespace isovp

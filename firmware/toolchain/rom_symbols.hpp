@@ -28,7 +28,4 @@ std::vector<RomSymbol> rom_symbols(const Machine& machine, const Image& image);
 /// Changes with the words of the ROM.
 std::uint32_t rom_checksum(const Machine& machine, const Image& image);
 
-/// A C header that defines each symbol as rom_NAME.
-std::string rom_header(const Machine& machine, const Image& image);
-
 }  // namespace isovp

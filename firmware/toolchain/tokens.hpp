@@ -50,6 +50,9 @@ class TokenStream {
   [[noreturn]] void fail(Location at, std::string_view message) const;
   [[noreturn]] void fail_expecting(std::string_view what) const;
 
+ protected:
+  [[nodiscard]] const Source& source() const { return source_; }
+
  private:
   void scan_line(unsigned file, unsigned line);
   [[nodiscard]] Token scan_token(std::string_view rest, Location at) const;

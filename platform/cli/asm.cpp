@@ -6,7 +6,7 @@
 #include "firmware/toolchain/assembly.hpp"
 #include "firmware/toolchain/bus_header.hpp"
 #include "firmware/toolchain/listing.hpp"
-#include "firmware/toolchain/rom_symbols.hpp"
+#include "firmware/toolchain/rom_header.hpp"
 #include "models/isa/files.hpp"
 #include "models/types/error.hpp"
 #include "platform/cli/reporting.hpp"
