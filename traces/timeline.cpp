@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <filesystem>
-#include <optional>
 #include <unordered_map>
 #include <utility>
 
@@ -117,8 +116,8 @@ class Timeline final : public RunTrace {
   }
 
   CallStack stack_;
-  std::unordered_map<RomAddress, std::array<std::string, max_lanes>>
-      labels_;  ///< Made at first use.
+  /// Made at first use.
+  std::unordered_map<RomAddress, std::array<std::string, max_lanes>> labels_;
   std::array<bool, 2> has_host_track_{};
 };
 

@@ -211,7 +211,6 @@ class Assembler {
   Encoding encoding_;
   OperandReader reader_;
   Image image_;
-
   Addresses labels_;
   Addresses routines_;
   Addresses entries_;

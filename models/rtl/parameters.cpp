@@ -1,6 +1,5 @@
 #include "models/rtl/parameters.hpp"
 
-#include <bit>
 #include <cctype>
 
 #include <fmt/format.h>
@@ -14,10 +13,8 @@
 namespace isovp {
 namespace {
 
-constexpr unsigned least_mul_latency = 15;
+constexpr unsigned least_mul_latency = rtl_mul_stages - 1;
 constexpr unsigned least_convert_overhead = 3;
-
-unsigned bits_for(unsigned values) { return static_cast<unsigned>(std::bit_width(values - 1)); }
 
 /// "next_bit" gives "NextBit".
 std::string camel_case(std::string_view name) {
@@ -218,6 +215,13 @@ void require_rtl_support(const Machine& machine) {
   exactly("ram.transfer_cycles", design.ram_transfer_cycles, 1U);
   exactly("ram.ports", design.ram_ports, "separate");
   exactly("add.field", design.add_field, "fp");
+}
+
+bool has_rtl(const Machine& machine) try {
+  require_rtl_support(machine);
+  return true;
+} catch (const InputError&) {
+  return false;
 }
 
 std::string rtl_package_text(const Machine& machine) {

@@ -6,8 +6,12 @@
 
 namespace isovp {
 
+/// Of the multiplier. The last needs no register of its own, so its latency may be one less.
+inline constexpr unsigned rtl_mul_stages = 16;
+
 /// Throws InputError, naming the design key, unless the RTL can be this machine.
 void require_rtl_support(const Machine& machine);
+bool has_rtl(const Machine& machine);
 
 /// The SystemVerilog package `isovp_pkg`: the machine's sizes, its instruction set and the
 /// register map. Throws as require_rtl_support() does.

@@ -32,23 +32,24 @@ bool is_source(const fs::path& path) {
          !path.filename().string().starts_with('.') && path.filename() != rtl_package_file;
 }
 
-std::vector<RtlFile> files_below(const std::string& directory) try {
+}  // namespace
+
+std::vector<RtlFile> read_rtl_files(const std::string& directory) try {
   std::vector<RtlFile> files;
   for (const fs::path& path : fs::recursive_directory_iterator(directory)) {
     if (!is_source(path)) continue;
     files.push_back({path.lexically_relative(directory).string(), read_file(path.string())});
   }
   if (files.empty()) throw InputError(fmt::format("{} holds no SystemVerilog file", directory));
+  std::ranges::sort(files, {}, &RtlFile::name);
   return files;
 } catch (const fs::filesystem_error& error) {
   throw InputError(fmt::format("cannot read the RTL in {}: {}", directory, error.code().message()));
 }
 
-}  // namespace
-
 std::vector<RtlFile> rtl_sources(const Machine& machine, const std::string& directory) {
   RtlFile package{std::string(rtl_package_file), rtl_package_text(machine)};
-  std::vector<RtlFile> files = directory.empty() ? built_in_files() : files_below(directory);
+  std::vector<RtlFile> files = directory.empty() ? built_in_files() : read_rtl_files(directory);
   std::ranges::sort(files, {}, [](const RtlFile& file) {
     return std::pair<bool, std::string_view>(!file.name.ends_with("_pkg.sv"), file.name);
   });

@@ -21,11 +21,14 @@ struct RtlFile {
   [[nodiscard]] bool is_header() const { return name.ends_with("vh"); }
 };
 
+/// The .sv, .v, .svh and .vh files below `directory` by name, less any copy of the generated
+/// package. Throws InputError.
+std::vector<RtlFile> read_rtl_files(const std::string& directory);
+
 /// The accelerator for `machine`, in an order that every tool accepts: the generated package, the
 /// other packages, then the rest.
 ///
-/// An empty `directory` means the sources built into the program. Otherwise they are the .sv, .v,
-/// .svh and .vh files below it, less any copy of the generated package. Throws InputError.
+/// An empty `directory` means the sources built into the program. Throws InputError.
 std::vector<RtlFile> rtl_sources(const Machine& machine, const std::string& directory = "");
 
 /// Writes the files below `directory`, which is made if need be. Throws InputError.

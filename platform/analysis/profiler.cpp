@@ -1,6 +1,7 @@
 #include "platform/analysis/profiler.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <map>
 
 #include "models/isa/opcodes.hpp"
@@ -11,12 +12,8 @@ namespace {
 /// The costliest come first, and equals keep their order.
 template <typename Row>
 void rank(std::vector<Row>& rows) {
-  std::multimap<Cycle, Row, std::greater<>> ranked;
-  for (const Row& row : rows) {
-    if (row.own.cycles != 0) ranked.emplace(row.own.cycles, row);
-  }
-  rows.clear();
-  for (const auto& [cycles, row] : ranked) rows.push_back(row);
+  std::erase_if(rows, [](const Row& row) { return row.own.cycles == 0; });
+  std::ranges::stable_sort(rows, std::greater{}, [](const Row& row) { return row.own.cycles; });
 }
 
 }  // namespace

@@ -1,10 +1,8 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 
 #include "models/types/machine.hpp"
-#include "models/types/observer.hpp"
 #include "platform/fpga/bridge_link.hpp"
 
 namespace isovp {

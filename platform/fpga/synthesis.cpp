@@ -31,7 +31,7 @@ const std::vector<Part> reported_parts = {
     {"convert", "  converter", {"u_datapath.u_falu.u_convert"}},
     {"second_lane", "second lane", {"u_datapath.g_second.u_lane"}},
     {"keccak", "Keccak", {"u_bytes.u_sponge"}},
-    {"ram", "RAM", {"u_datapath.u_ram", "u_datapath.u_ram0", "u_datapath.u_ram1"}},
+    {"ram", "RAM", {"u_datapath.u_ram"}},
     {"control", "control and ROM", {"u_control", "u_decoder", "u_rom"}}};
 
 void add_cells(CellCounts& sum, const CellCounts& cells) {

@@ -30,7 +30,7 @@ bool access(Driver& driver, const BusStep& step) {
 }
 
 CaseFailure illegal(const std::string& cause) {
-  return {"an illegal program", "the program is illegal: " + cause, true};
+  return {"an illegal program", "the program is illegal: " + cause};
 }
 
 }  // namespace

@@ -19,7 +19,6 @@ class Testbench;
 struct CaseFailure {
   std::string signature;  ///< The same for like failures.
   std::string message;
-  bool blames_program = false;  ///< It has a hazard, and so says nothing of the RTL.
 };
 
 struct CaseResult {

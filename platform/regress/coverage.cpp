@@ -21,7 +21,6 @@ constexpr std::array region_names = {"registers", "buffer", "RAM", "ROM"};
 constexpr std::array situations = {
     "pipeline: full of products",
     "pipeline: issue and write-back in one word",
-
     "pipeline: in flight through a call",
     "pipeline: in flight through a byte word",
     "operand: 0",
@@ -53,6 +52,10 @@ constexpr std::array situations = {
 
 constexpr std::string_view cycle_before = "the cycle before";
 constexpr std::string_view same_cycle = "in the same cycle";
+
+unsigned stored_bytes(const Representation& form) {
+  return (form.digits * form.digit_bits + 7) / 8;
+}
 
 /// Each read port has a way of its own from each write port.
 std::string fresh_operand_bin(const Machine& machine, char operand, unsigned reader,
@@ -90,8 +93,8 @@ FunctionalCoverage::FunctionalCoverage(const Machine& machine)
     bins_[fmt::format("host: writes the {}", name)];
   }
   // A small buffer rules this one out.
-  const unsigned word_bytes = (form.digits * form.digit_bits + 7) / 8;
-  if (machine.design.buffer_bytes <= word_bytes) bins_.erase("bytes: store past the word's end");
+  if (machine.design.buffer_bytes <= stored_bytes(form))
+    bins_.erase("bytes: store past the word's end");
 }
 
 Bins FunctionalCoverage::take() {
@@ -105,7 +108,10 @@ void FunctionalCoverage::hit(const std::string& name, bool condition) {
   if (condition) bins_.at(name) = true;
 }
 
-void FunctionalCoverage::on_start(RomAddress /*entry*/) { run_ = {.is_on = true, .previous = {}}; }
+void FunctionalCoverage::on_start(RomAddress entry) {
+  run_ = {.is_on = true, .previous = {}};
+  stack_.start(entry);
+}
 
 void FunctionalCoverage::on_finish(Cycle /*cycles*/, Fault fault) {
   run_.is_on = false;
@@ -140,11 +146,11 @@ Verdict FunctionalCoverage::on_step(const Step& step) {
     hit("convert: abandoned",
         step.cycle < run_.latest_conversion + machine_.units[Machine::converter_unit].interval);
   }
-  if (word.returns && !run_.runs_left.empty()) {
+  const bool stack_is_full = stack_.frames().size() > machine_.design.call_depth;
+  if (const auto ended = stack_.follow(step.cycle, step.pc, word)) {
     // Only a call that returns shows that its frame was kept.
-    hit("call: stack full", run_.runs_left.size() == machine_.design.call_depth);
-    hit("call: repeated", run_.runs_left.back() > 1);
-    if (--run_.runs_left.back() == 0) run_.runs_left.pop_back();
+    hit("call: stack full", stack_is_full);
+    hit("call: repeated", ended->run < ended->runs);
   }
   run_.previous = word;
   return Verdict::go_on;
@@ -207,12 +213,11 @@ void FunctionalCoverage::see_sequencer_word(const Step& step) {
   }
   if (word.opcode == call) {
     run_.latest_call = step.cycle;
-    run_.runs_left.push_back(word.count);
+
   } else if (word.opcode == pick) {
     hit(step.flag ? "flag: pick with it set" : "flag: pick with it clear");
   } else if (word.opcode == store) {
-    const Representation& form = machine_.representation;
-    hit("bytes: store past the word's end", word.count > (form.digits * form.digit_bits + 7) / 8);
+    hit("bytes: store past the word's end", word.count > stored_bytes(machine_.representation));
   } else if (word.opcode == clear || word.opcode == permute) {
     run_.sponge_position = 0;
   } else if (word.opcode == absorb || word.opcode == squeeze) {

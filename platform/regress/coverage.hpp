@@ -3,8 +3,8 @@
 #include <array>
 #include <map>
 #include <string>
-#include <vector>
 
+#include "models/isa/call_stack.hpp"
 #include "models/types/cycle_history.hpp"
 #include "models/types/machine.hpp"
 #include "models/types/observer.hpp"
@@ -55,6 +55,7 @@ class FunctionalCoverage final : public Observer {
   Value largest_;
   Bins bins_;
   ShadowRam ram_;
+  CallStack stack_;
   CycleHistory<std::array<Issue, max_lanes>> issues_;
 
   /// Of the present run.
@@ -66,7 +67,6 @@ class FunctionalCoverage final : public Observer {
     Cycle latest_conversion = 0;
     unsigned products_in_a_row = 0;
     unsigned sponge_position = 0;
-    std::vector<unsigned> runs_left{};  ///< Of each open call.
   };
   Run run_;
 };

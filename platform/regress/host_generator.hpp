@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "models/isa/image.hpp"
+#include "models/isa/places.hpp"
 #include "models/types/machine.hpp"
 #include "platform/regress/dice.hpp"
 #include "platform/regress/host_script.hpp"

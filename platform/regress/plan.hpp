@@ -12,8 +12,8 @@ namespace isovp {
 /// One step of a program that has no schedule yet. It is one of:
 /// - an operation, whose word names both its issue and its write-back in lane 0, and which runs in
 ///   the lane of its result;
-/// - a conversion to abandon, whose word reads, resets the converter, and counts the cycles
-/// between;
+/// - a conversion to abandon, whose word reads, resets the converter, and counts the
+///   cycles between;
 /// - a sequencer word, where a `call` names an earlier routine by its index.
 struct Action {
   /// When to issue if an operand is still to be written.

@@ -1,5 +1,7 @@
 #include "platform/regress/regression.hpp"
 
+#include <algorithm>
+#include <cctype>
 #include <filesystem>
 #include <map>
 
@@ -8,7 +10,6 @@
 
 #include "firmware/toolchain/assembly.hpp"
 #include "models/isa/files.hpp"
-#include "models/isa/text.hpp"
 #include "models/types/error.hpp"
 #include "platform/cosim/rtl_library.hpp"
 #include "platform/regress/generator.hpp"

@@ -3,7 +3,7 @@ isovp_room(sweep
           grid.cpp least_squares.cpp papers.cpp picture.cpp shards.cpp sweep.cpp synthesis_runs.cpp
           workloads.cpp
   USES isovp::simulation nlohmann_json::nlohmann_json
-  HIDES isovp::toolchain)
+  HIDES isovp::rtl isovp::toolchain)
 # The time goes into the simulations, and this halves the build.
 target_compile_options(isovp_sweep PRIVATE -O1)
 

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "models/isa/encoding.hpp"
+#include "models/rtl/parameters.hpp"
 #include "platform/sweep/least_squares.hpp"
 
 namespace isovp::sweep {
@@ -15,7 +16,6 @@ using PartTerms = std::array<Terms, area_resources.size()>;
 
 constexpr double dsp_long_bits = 24;
 constexpr double dsp_short_bits = 17;
-constexpr unsigned full_mul_stages = 16;
 
 double dsp_tiles(double a_bits, double b_bits) {
   return std::ceil(a_bits / dsp_long_bits) * std::ceil(b_bits / dsp_short_bits);
@@ -65,8 +65,8 @@ PartTerms multiplier_terms(const Machine& machine) {
 
   const double width = word_bits(machine);
   const unsigned latency = machine.design.mul.latency;
-  const double kept = std::min(1.0 * latency / full_mul_stages, 1.0);
-  const DelayLine extra(latency - std::min(latency, full_mul_stages));
+  const double kept = std::min(1.0 * latency / rtl_mul_stages, 1.0);
+  const DelayLine extra(latency - std::min(latency, rtl_mul_stages));
   return {{{width * extra.luts, {product_bits, width * form.digit_bits}},
            {width * extra.flip_flops, {kept * product_bits, kept * width}},
            {products, {barrett_tiles}},

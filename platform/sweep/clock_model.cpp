@@ -3,14 +3,12 @@
 #include <algorithm>
 #include <array>
 
+#include "models/rtl/parameters.hpp"
 #include "platform/sweep/least_squares.hpp"
 #include "platform/sweep/synthesis_runs.hpp"
 
 namespace isovp::sweep {
 namespace {
-
-/// The last of them needs no register of its own, so they take a latency of one less.
-constexpr unsigned mul_stages = 16;
 
 /// What the longest path of a run can lie in. An adder has been that only at a latency of 1.
 constexpr std::array<std::string_view, 3> slow_units = {"control", "mul", "add"};
@@ -39,7 +37,7 @@ LongestPath longest_path(const Design& design, unsigned digit_bits) {
     return path_terms(unit, digit_bits).value(weights);
   };
   // The RTL has no shorter multiplier. At best, its logic would spread evenly over fewer stages.
-  const double crowding = 1.0 * mul_stages / std::min(design.mul.latency + 1, mul_stages);
+  const double crowding = 1.0 * rtl_mul_stages / std::min(design.mul.latency + 1, rtl_mul_stages);
   const std::array<LongestPath, 3> paths = {{{crowding * path_of("mul"), "mul"},
                                              {design.add.latency == 1 ? path_of("add") : 0, "add"},
                                              {path_of("control"), "control"}}};

@@ -8,6 +8,7 @@
 #include "models/isa/elaborate.hpp"
 #include "models/isa/representation.hpp"
 #include "models/isa/text.hpp"
+#include "models/rtl/parameters.hpp"
 #include "models/types/error.hpp"
 #include "platform/sweep/area_model.hpp"
 #include "platform/sweep/clock_model.hpp"

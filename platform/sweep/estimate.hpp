@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "platform/simulation/loading.hpp"
+#include "platform/designs/catalogue.hpp"
 #include "platform/sweep/area.hpp"
 #include "platform/sweep/json.hpp"
 

@@ -2,7 +2,6 @@
 
 #include <filesystem>
 #include <fstream>
-#include <set>
 #include <sstream>
 
 #include <fmt/format.h>
@@ -11,6 +10,7 @@
 #include "models/isa/files.hpp"
 #include "models/isa/text.hpp"
 #include "models/reference/sike.hpp"
+#include "models/rtl/sources.hpp"
 #include "models/types/error.hpp"
 
 namespace isovp::sweep {
@@ -25,15 +25,7 @@ Fingerprint::Fingerprint(const SimulationOptions& options) {
                   options.max_cycles, static_cast<int>(options.rtl.power_up.fill),
                   options.rtl.power_up.seed));
   if (options.rtl.directory.empty()) return;
-  std::error_code reported_by_the_run;
-  std::set<fs::path> sources;
-  for (const auto& entry :
-       fs::recursive_directory_iterator(options.rtl.directory, reported_by_the_run)) {
-    const std::string extension = entry.path().extension();
-    if (entry.is_regular_file() && (extension.ends_with('v') || extension.ends_with("vh")))
-      sources.insert(entry.path());
-  }
-  for (const fs::path& path : sources) add(path.string()).add(read_file(path));
+  for (const RtlFile& file : read_rtl_files(options.rtl.directory)) add(file.name).add(file.text);
 }
 
 Fingerprint& Fingerprint::add(std::string_view text) {

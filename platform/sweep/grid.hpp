@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "platform/simulation/loading.hpp"
+#include "platform/designs/catalogue.hpp"
 
 namespace isovp::sweep {
 

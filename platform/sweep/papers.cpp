@@ -4,14 +4,13 @@
 #include <map>
 #include <optional>
 
-#include <fmt/core.h>
-
 #include "firmware/toolchain/compiler.hpp"
 #include "models/isa/figures.hpp"
 #include "models/isa/prime.hpp"
 #include "models/isa/text.hpp"
 #include "platform/simulation/cgl.hpp"
 #include "platform/simulation/kem_engine.hpp"
+#include "platform/simulation/loading.hpp"
 #include "platform/simulation/random_inputs.hpp"
 #include "platform/simulation/workers.hpp"
 #include "platform/sweep/failure.hpp"

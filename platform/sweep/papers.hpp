@@ -2,9 +2,8 @@
 
 #include <functional>
 #include <string>
-#include <vector>
 
-#include "platform/simulation/loading.hpp"
+#include "platform/designs/catalogue.hpp"
 #include "platform/simulation/simulation.hpp"
 #include "platform/sweep/json.hpp"
 

@@ -4,8 +4,6 @@
 #include <filesystem>
 #include <set>
 
-#include <fmt/format.h>
-
 #include "models/isa/design_file.hpp"
 #include "models/isa/files.hpp"
 #include "models/isa/prime.hpp"

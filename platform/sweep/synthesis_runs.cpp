@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "models/rtl/parameters.hpp"
-#include "models/types/error.hpp"
 #include "platform/sweep/sweep_files.hpp"
 
 namespace isovp::sweep {
@@ -36,15 +35,6 @@ const std::vector<SynthesisRun>& recorded_runs() {
     return parsed;
   }();
   return runs;
-}
-
-bool has_rtl(const Machine& machine) {
-  try {
-    require_rtl_support(machine);
-    return true;
-  } catch (const InputError&) {
-    return false;
-  }
 }
 
 const SynthesisRun* recorded_run(const Machine& machine) {

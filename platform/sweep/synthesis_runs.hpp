@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "platform/designs/catalogue.hpp"
 #include "platform/fpga/synthesis.hpp"
-#include "platform/simulation/loading.hpp"
 #include "platform/sweep/area.hpp"
 #include "platform/sweep/json.hpp"
 
@@ -24,8 +24,6 @@ const std::vector<SynthesisRun>& recorded_runs();
 
 /// The recorded run of the same RTL as this machine's, if there is one.
 const SynthesisRun* recorded_run(const Machine& machine);
-
-bool has_rtl(const Machine& machine);
 
 SynthesisRun summarize(const MachineChoice& choice, const Synthesis& synthesis);
 

@@ -6,6 +6,7 @@
 #include "models/types/error.hpp"
 #include "platform/simulation/cgl.hpp"
 #include "platform/simulation/known_answers.hpp"
+#include "platform/simulation/loading.hpp"
 #include "platform/simulation/random_inputs.hpp"
 #include "platform/simulation/sike_primes.hpp"
 #include "platform/soc/port_text.hpp"

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "firmware/host/cgrha/sike_set.h"
+#include "firmware/host/sike/nist_kem.h"
 
 // The loader fills this in.
 extern struct sike_set cgrha_sike_sets[SIKE_MOST_SETS];
@@ -18,11 +19,3 @@ void sike_select(const struct sike_set* chosen);
 #define CRYPTO_SECRETKEYBYTES (2 * SIKE_MOST_KEY_BYTES + CRYPTO_PUBLICKEYBYTES)
 #define CRYPTO_CIPHERTEXTBYTES (CRYPTO_PUBLICKEYBYTES + SIKE_MOST_KEY_BYTES)
 #define CRYPTO_BYTES SIKE_MOST_KEY_BYTES
-
-// Each returns 0. A corrupt ciphertext gives the secret of implicit rejection.
-int crypto_kem_keypair(unsigned char* pk, unsigned char* sk);
-int crypto_kem_enc(unsigned char* ct, unsigned char* ss, const unsigned char* pk);
-int crypto_kem_dec(unsigned char* ss, const unsigned char* ct, const unsigned char* sk);
-
-// Key generation draws the rejection secret and then the key. Encapsulation draws the message.
-int randombytes(unsigned char* bytes, unsigned long long count);

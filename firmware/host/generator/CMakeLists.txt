@@ -15,7 +15,7 @@ function(isovp_software_sike prime)
     DEPENDS isovp_sike_generator
     VERBATIM)
   set(sources curve.c fp2.c isogeny.c kem.c shake256.c sidh.c)
-  set(headers api.h curve.h field.h fp2.h isogeny.h shake256.h sidh.h)
+  set(headers api.h curve.h field.h fp2.h isogeny.h nist_kem.h shake256.h sidh.h)
   list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/firmware/host/sike/)
   list(TRANSFORM headers PREPEND ${PROJECT_SOURCE_DIR}/firmware/host/sike/)
   set(sike_sources ${sources} PARENT_SCOPE)

@@ -1,10 +1,7 @@
 // Runs one step of whichever SIKE it is linked with.
 #include "firmware/host/riscv/kem_job.h"
 #include "firmware/host/riscv/runtime.h"
-
-int crypto_kem_keypair(unsigned char* pk, unsigned char* sk);
-int crypto_kem_enc(unsigned char* ct, unsigned char* ss, const unsigned char* pk);
-int crypto_kem_dec(unsigned char* ss, const unsigned char* ct, const unsigned char* sk);
+#include "firmware/host/sike/nist_kem.h"
 
 #pragma weak kem_prepare
 

@@ -3,7 +3,9 @@
 #include <catch2/catch.hpp>
 #include <nlohmann/json.hpp>
 
+#include "firmware/toolchain/bus_header.hpp"
 #include "firmware/toolchain/compiler.hpp"
+#include "firmware/toolchain/rom_header.hpp"
 #include "models/isa/opcodes.hpp"
 #include "models/types/error.hpp"
 #include "platform/simulation/loading.hpp"
@@ -131,6 +133,27 @@ TEST_CASE("assembly names its prime") {
   CHECK(prime_of_assembly({"a.s", "\n.const r1 2\n.prime \"2^127 - 1\""}) == "2^127-1");
   CHECK(prime_of_assembly({"a.s", "# .prime p434\n.name a.prime r1\n."}).empty());
   CHECK(prime_of_assembly({"a.s", ""}).empty());
+}
+
+TEST_CASE("a header holds only names that C takes, and each of them once") {
+  const Machine machine = load_machine({"falu", "p434", {}});
+  const std::string dotted = ".entry f.loop\n.in x r1\nwait 3\nreturn\n";
+  const Image image = assemble({"a.s", dotted}, machine);
+  CHECK_THAT(rom_header(machine, image),
+             Contains("rom_f_loop = {0, 2, 4};") && Contains("rom_f_loop_x[1] = {1};"));
+  CHECK_THAT(bus_header_text(image, machine), Contains("falu_entry_f_loop = "));
+
+  const Image twins = assemble({"a.s", dotted + ".entry f_loop\nreturn\n"}, machine);
+  CHECK_THROWS_WITH(rom_header(machine, twins), Contains("would be rom_f_loop in C"));
+  CHECK_THROWS_WITH(bus_header_text(twins, machine), Contains("would be falu_entry_f_loop in C"));
+}
+
+TEST_CASE("a coprocessor's header refuses an entry that never ends") {
+  const Machine machine = load_machine({"cgrha", "p434", {}});
+  for (const char* text : {"nop", "call 100\nreturn", ".routine f\ncall f\nreturn"}) {
+    CHECK_THROWS_WITH(rom_header(machine, assemble({"a.s", text}, machine)),
+                      Contains("never returns"));
+  }
 }
 
 TEST_CASE("bad assembly is refused with its place and cause") {

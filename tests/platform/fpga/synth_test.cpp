@@ -36,7 +36,7 @@ endmodule
 
 module datapath (input logic clk_i, input logic [15:0] a_i, output logic [63:0] c_o);
   logic [15:0] b;
-  memory u_ram0 (.clk_i, .a_i, .b_o(b));
+  memory u_ram (.clk_i, .a_i, .b_o(b));
   arithmetic u_falu (.clk_i, .a_i, .b_i(b), .c_o);
 endmodule
 
@@ -70,7 +70,7 @@ TEST_CASE("synth counts a user's RTL by module and component, and follows its lo
 
   // Yosys's library gives a block RAM 2.454 ns from its clock.
   REQUIRE(report["path"].size() == 2);
-  CHECK(report["path"][0]["instance"] == "u_datapath.u_ram0");
+  CHECK(report["path"][0]["instance"] == "u_datapath.u_ram");
   CHECK(report["path"][0]["ns"] == 2.454);
   CHECK(report["path"][1]["cells"][0] == "DSP48E1");
   CHECK(report["path_ns"] > 4);

@@ -175,6 +175,12 @@ TEST_CASE("failures are grouped, saved, listed for JUnit and replayed first") {
   CHECK(regress({groups[0]["file"]}).json()["passed"] == 1);
 }
 
+TEST_CASE("a host step may be indented, and parted by tabs") {
+  const HostScript script = parse_script({"a.s", "  # host:\twrite\t0x24 \t1 \n\t# host: seed 7"});
+  CHECK(script == HostScript{7, {{BusStep::Kind::write, reg::irq_enable, 1}}});
+  CHECK_THROWS_WITH(parse_script({"a.s", "  # host: strat"}), Contains("a.s:1:11:"));
+}
+
 TEST_CASE("regress refuses bad input") {
   const WorkingFolder folder;
   const auto expect = [](const Words& words, const std::string& text) {

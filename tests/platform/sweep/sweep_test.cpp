@@ -5,6 +5,7 @@
 
 #include "models/isa/files.hpp"
 #include "platform/sweep/findings.hpp"
+#include "platform/sweep/fingerprint.hpp"
 #include "platform/sweep/grid.hpp"
 #include "tests/platform/cli/command_line.hpp"
 
@@ -169,6 +170,28 @@ TEST_CASE("a sweep resumes, and forgets what its files no longer say") {
   const json third = isovp_json(words);
   CHECK(third["resumed"] == 0);
   CHECK(third["points"][0]["cycles"]["total"] < first["points"][0]["cycles"]["total"]);
+}
+
+TEST_CASE("of an RTL folder, only the sources bear on a saved result") {
+  const Scratch rtl;
+  SimulationOptions options;
+  options.rtl.directory = rtl.path();
+  rtl.write("top.sv", "module top;\nendmodule\n");
+  const std::string first = sweep::Fingerprint(options).hex();
+  rtl.write("sweep.csv", "cycles\r\n");
+  rtl.write(".#top.sv", "an editor's lock");
+  CHECK(sweep::Fingerprint(options).hex() == first);
+  rtl.write("top.sv", "module other;\nendmodule\n");
+  CHECK(sweep::Fingerprint(options).hex() != first);
+}
+
+TEST_CASE("a point spells its outputs as run does") {
+  const Scratch scratch;
+  const std::string program = scratch.write(
+      "same.s", ".entry same\n.in k bytes 0 2 scalar 16\n.out r bytes 0 2 scalar 16\nreturn\n");
+  const json study = isovp_json({"sweep", program, "--in", "k=0x1234", "--vary", "mul.latency=16"});
+  CHECK(study["points"][0]["out"]["r"] == "0x1234");
+  CHECK(study["points"][0]["out"] == isovp_json({"run", program, "--in", "k=0x1234"})["out"]);
 }
 
 TEST_CASE("the findings of a study") {
