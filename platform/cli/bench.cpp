@@ -14,7 +14,7 @@
 #include "models/types/embedded_file.hpp"
 #include "models/types/error.hpp"
 #include "platform/cli/progress.hpp"
-#include "platform/simulation/cortex_m4.hpp"
+#include "platform/simulation/hosts/cortex_m4.hpp"
 
 namespace isovp {
 std::span<const EmbeddedFile> benchmark_programs();

@@ -3,7 +3,7 @@
 #include "models/isa/design_file.hpp"
 #include "models/isa/encoding.hpp"
 #include "platform/cli/reporting.hpp"
-#include "platform/simulation/multiplier_soc.hpp"
+#include "platform/simulation/hosts/multiplier_soc.hpp"
 
 namespace isovp::cli {
 namespace {

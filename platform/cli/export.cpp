@@ -5,7 +5,7 @@
 #include "platform/cli/port_values.hpp"
 #include "platform/cli/reporting.hpp"
 #include "platform/fpga/exported_design.hpp"
-#include "platform/simulation/known_answers.hpp"
+#include "platform/simulation/workloads/known_answers.hpp"
 
 namespace isovp::cli {
 namespace {

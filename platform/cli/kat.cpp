@@ -9,8 +9,8 @@
 #include "models/types/error.hpp"
 #include "platform/cli/progress.hpp"
 #include "platform/cli/test_results.hpp"
-#include "platform/simulation/known_answers.hpp"
 #include "platform/simulation/workers.hpp"
+#include "platform/simulation/workloads/known_answers.hpp"
 
 namespace isovp::cli {
 namespace {

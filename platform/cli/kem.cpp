@@ -7,7 +7,7 @@
 #include "models/types/error.hpp"
 #include "platform/cli/kem_report.hpp"
 #include "platform/cli/progress.hpp"
-#include "platform/simulation/known_answers.hpp"
+#include "platform/simulation/workloads/known_answers.hpp"
 
 namespace isovp::cli {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "platform/cli/reporting.hpp"
-#include "platform/simulation/kem.hpp"
+#include "platform/simulation/workloads/kem.hpp"
 
 namespace isovp::cli {
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "platform/cli/command.hpp"
-#include "platform/simulation/kem_engine.hpp"
+#include "platform/simulation/workloads/kem_engine.hpp"
 
 namespace isovp::cli {
 

@@ -6,7 +6,7 @@
 #include "models/isa/text.hpp"
 #include "models/types/error.hpp"
 #include "platform/cli/reporting.hpp"
-#include "platform/simulation/cortex_m4.hpp"
+#include "platform/simulation/hosts/cortex_m4.hpp"
 #include "platform/soc/elf_file.hpp"
 
 namespace isovp::cli {

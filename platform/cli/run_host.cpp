@@ -8,7 +8,7 @@
 
 #include "models/isa/text.hpp"
 #include "platform/cli/reporting.hpp"
-#include "platform/simulation/host_program.hpp"
+#include "platform/simulation/hosts/host_program.hpp"
 #include "platform/soc/elf_file.hpp"
 
 namespace isovp::cli {

@@ -1,4 +1,4 @@
-#include "platform/simulation/vectors.hpp"
+#include "platform/simulation/workloads/vectors.hpp"
 
 #include <fmt/core.h>
 

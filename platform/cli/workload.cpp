@@ -6,7 +6,7 @@
 
 #include "models/reference/sike.hpp"
 #include "models/types/error.hpp"
-#include "platform/simulation/kem.hpp"
+#include "platform/simulation/workloads/kem.hpp"
 
 namespace isovp::cli {
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "platform/cli/port_values.hpp"
-#include "platform/simulation/kem_engine.hpp"
+#include "platform/simulation/workloads/kem_engine.hpp"
 
 namespace isovp::cli {
 

@@ -1,9 +1,11 @@
 isovp_room(simulation
-  SOURCES bus_host.cpp cgl.cpp cortex_m4.cpp host_program.cpp simulation_host.cpp
-          kem.cpp kem_engine.cpp known_answers.cpp loading.cpp probe_runner.cpp random_inputs.cpp
-          run_counter.cpp shard.cpp sike_primes.cpp simulation.cpp testbench.cpp vectors.cpp workers.cpp
-          hosted_kem.cpp monitors.cpp multiplier_soc.cpp multiplier_traces.cpp
-          rocc_bench.cpp rocc_linking.cpp rocc_simulation.cpp
+  SOURCES bus_host.cpp loading.cpp monitors.cpp probe_runner.cpp random_inputs.cpp rocc_bench.cpp
+          run_counter.cpp shard.cpp sike_primes.cpp simulation.cpp simulation_host.cpp testbench.cpp
+          workers.cpp
+          hosts/cortex_m4.cpp hosts/host_program.cpp hosts/hosted_kem.cpp hosts/multiplier_soc.cpp
+          hosts/multiplier_traces.cpp hosts/rocc_linking.cpp hosts/rocc_simulation.cpp
+          workloads/cgl.cpp workloads/kem.cpp workloads/kem_engine.cpp workloads/known_answers.cpp
+          workloads/vectors.cpp
   USES isovp::soc isovp::cosim isovp::fpga isovp::reference isovp::designs
   HIDES isovp::toolchain nlohmann_json::nlohmann_json)
 

@@ -4,11 +4,11 @@
 #include "models/isa/text.hpp"
 #include "models/reference/sike.hpp"
 #include "models/types/error.hpp"
-#include "platform/simulation/cgl.hpp"
-#include "platform/simulation/known_answers.hpp"
 #include "platform/simulation/loading.hpp"
 #include "platform/simulation/random_inputs.hpp"
 #include "platform/simulation/sike_primes.hpp"
+#include "platform/simulation/workloads/cgl.hpp"
+#include "platform/simulation/workloads/known_answers.hpp"
 #include "platform/soc/port_text.hpp"
 
 namespace isovp::sweep {

@@ -5,7 +5,7 @@
 #include <memory>
 #include <string>
 
-#include "platform/simulation/kem_engine.hpp"
+#include "platform/simulation/workloads/kem_engine.hpp"
 #include "platform/sweep/fingerprint.hpp"
 #include "platform/sweep/grid.hpp"
 

@@ -1,7 +1,7 @@
 if(ISOVP_FUZZER)
   # Single files, since the rest of their rooms would take minutes to build under the sanitizers.
   set(borrowed models/reference/fp2.cpp models/reference/sike_derivation.cpp
-               models/reference/sike_parameters.cpp platform/simulation/known_answers.cpp
+               models/reference/sike_parameters.cpp platform/simulation/workloads/known_answers.cpp
                platform/soc/gdb/packets.cpp platform/soc/gdb/session.cpp)
   list(TRANSFORM borrowed PREPEND ${PROJECT_SOURCE_DIR}/)
   add_executable(fuzzer targets.cpp ${borrowed})

@@ -11,7 +11,7 @@
 #include "firmware/toolchain/compiler.hpp"
 #include "models/isa/image_file.hpp"
 #include "models/types/error.hpp"
-#include "platform/simulation/known_answers.hpp"
+#include "platform/simulation/workloads/known_answers.hpp"
 #include "platform/soc/gdb/packets.hpp"
 #include "platform/soc/gdb/session.hpp"
 #include "tests/support/falu.hpp"

@@ -8,8 +8,8 @@
 #include "firmware/toolchain/rom_symbols.hpp"
 #include "models/isa/files.hpp"
 #include "models/isa/text.hpp"
-#include "platform/simulation/hosted_kem.hpp"
-#include "platform/simulation/rocc_simulation.hpp"
+#include "platform/simulation/hosts/hosted_kem.hpp"
+#include "platform/simulation/hosts/rocc_simulation.hpp"
 
 namespace isovp {
 namespace {

@@ -1,4 +1,4 @@
-#include "platform/simulation/cgl.hpp"
+#include "platform/simulation/workloads/cgl.hpp"
 
 #include <array>
 #include <list>

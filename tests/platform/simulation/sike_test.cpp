@@ -8,8 +8,8 @@
 
 #include "models/isa/files.hpp"
 #include "models/isa/text.hpp"
-#include "platform/simulation/kem.hpp"
 #include "platform/simulation/loading.hpp"
+#include "platform/simulation/workloads/kem.hpp"
 #include "tests/platform/simulation/both_levels.hpp"
 #include "tests/support/falu.hpp"
 

@@ -4,7 +4,7 @@
 #include "models/isa/prime.hpp"
 #include "models/isa/text.hpp"
 #include "models/reference/integers.hpp"
-#include "platform/simulation/kem.hpp"
+#include "platform/simulation/workloads/kem.hpp"
 #include "tests/platform/soc/guest.hpp"
 #include "tests/support/seed.hpp"
 

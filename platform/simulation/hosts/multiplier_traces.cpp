@@ -1,4 +1,4 @@
-#include "platform/simulation/multiplier_traces.hpp"
+#include "platform/simulation/hosts/multiplier_traces.hpp"
 
 #include <fmt/core.h>
 

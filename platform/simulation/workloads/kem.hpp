@@ -4,8 +4,8 @@
 #include <optional>
 #include <string>
 
-#include "platform/simulation/kem_engine.hpp"
 #include "platform/simulation/sike_primes.hpp"
+#include "platform/simulation/workloads/kem_engine.hpp"
 
 namespace isovp {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "platform/simulation/kem_engine.hpp"
+#include "platform/simulation/workloads/kem_engine.hpp"
 
 namespace isovp {
 

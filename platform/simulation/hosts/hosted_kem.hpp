@@ -6,7 +6,7 @@
 #include <string>
 
 #include "firmware/host/riscv/kem_job.h"
-#include "platform/simulation/hosted_simulation.hpp"
+#include "platform/simulation/hosts/hosted_simulation.hpp"
 
 namespace isovp {
 

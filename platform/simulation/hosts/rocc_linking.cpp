@@ -1,4 +1,4 @@
-#include "platform/simulation/rocc_linking.hpp"
+#include "platform/simulation/hosts/rocc_linking.hpp"
 
 #include <algorithm>
 #include <span>

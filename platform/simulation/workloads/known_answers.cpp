@@ -1,4 +1,4 @@
-#include "platform/simulation/known_answers.hpp"
+#include "platform/simulation/workloads/known_answers.hpp"
 
 #include <fmt/core.h>
 

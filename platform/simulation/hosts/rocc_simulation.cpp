@@ -1,4 +1,4 @@
-#include "platform/simulation/rocc_simulation.hpp"
+#include "platform/simulation/hosts/rocc_simulation.hpp"
 
 #include <algorithm>
 #include <array>
@@ -11,11 +11,11 @@
 #include "models/reference/integers.hpp"
 #include "models/types/embedded_file.hpp"
 #include "models/types/error.hpp"
-#include "platform/simulation/host_tracks.hpp"
-#include "platform/simulation/hosted_kem.hpp"
+#include "platform/simulation/hosts/host_tracks.hpp"
+#include "platform/simulation/hosts/hosted_kem.hpp"
+#include "platform/simulation/hosts/rocc_linking.hpp"
 #include "platform/simulation/monitors.hpp"
 #include "platform/simulation/rocc_bench.hpp"
-#include "platform/simulation/rocc_linking.hpp"
 
 namespace isovp {
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "models/isa/source.hpp"
-#include "platform/simulation/kem.hpp"
+#include "platform/simulation/workloads/kem.hpp"
 
 namespace isovp {
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "models/cycle/cycle_multiplier.hpp"
-#include "platform/simulation/host_tracks.hpp"
+#include "platform/simulation/hosts/host_tracks.hpp"
 #include "traces/trace_options.hpp"
 
 namespace isovp {

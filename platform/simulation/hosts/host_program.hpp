@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "platform/simulation/hosted_simulation.hpp"
+#include "platform/simulation/hosts/hosted_simulation.hpp"
 
 namespace isovp {
 

@@ -3,7 +3,7 @@
 #include <memory>
 #include <string>
 
-#include "platform/simulation/kem_engine.hpp"
+#include "platform/simulation/workloads/kem_engine.hpp"
 
 namespace isovp {
 

@@ -3,7 +3,7 @@
 #include <memory>
 #include <string>
 
-#include "platform/simulation/hosted_simulation.hpp"
+#include "platform/simulation/hosts/hosted_simulation.hpp"
 #include "platform/soc/elf_file.hpp"
 
 namespace isovp {

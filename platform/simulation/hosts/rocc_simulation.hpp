@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "platform/simulation/hosted_simulation.hpp"
+#include "platform/simulation/hosts/hosted_simulation.hpp"
 #include "platform/soc/elf_file.hpp"
 
 namespace isovp {

@@ -1,4 +1,4 @@
-#include "platform/simulation/cortex_m4.hpp"
+#include "platform/simulation/hosts/cortex_m4.hpp"
 
 #include <algorithm>
 #include <filesystem>

@@ -1,13 +1,13 @@
-#include "platform/simulation/kem_engine.hpp"
+#include "platform/simulation/workloads/kem_engine.hpp"
 
 #include <fmt/core.h>
 
 #include "models/isa/text.hpp"
 #include "models/types/error.hpp"
-#include "platform/simulation/cortex_m4.hpp"
-#include "platform/simulation/kem.hpp"
-#include "platform/simulation/multiplier_soc.hpp"
-#include "platform/simulation/rocc_simulation.hpp"
+#include "platform/simulation/hosts/cortex_m4.hpp"
+#include "platform/simulation/hosts/multiplier_soc.hpp"
+#include "platform/simulation/hosts/rocc_simulation.hpp"
+#include "platform/simulation/workloads/kem.hpp"
 
 namespace isovp {
 

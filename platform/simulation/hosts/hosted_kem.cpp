@@ -1,4 +1,4 @@
-#include "platform/simulation/hosted_kem.hpp"
+#include "platform/simulation/hosts/hosted_kem.hpp"
 
 #include <algorithm>
 

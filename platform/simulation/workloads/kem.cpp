@@ -1,4 +1,4 @@
-#include "platform/simulation/kem.hpp"
+#include "platform/simulation/workloads/kem.hpp"
 
 #include <fmt/core.h>
 

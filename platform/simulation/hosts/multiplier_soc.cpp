@@ -1,4 +1,4 @@
-#include "platform/simulation/multiplier_soc.hpp"
+#include "platform/simulation/hosts/multiplier_soc.hpp"
 
 #include <algorithm>
 #include <exception>
@@ -14,8 +14,8 @@
 #include "models/reference/integers.hpp"
 #include "models/reference/residues.hpp"
 #include "models/types/embedded_file.hpp"
-#include "platform/simulation/hosted_kem.hpp"
-#include "platform/simulation/multiplier_traces.hpp"
+#include "platform/simulation/hosts/hosted_kem.hpp"
+#include "platform/simulation/hosts/multiplier_traces.hpp"
 #include "platform/soc/clock.hpp"
 #include "platform/soc/riscv/clock_ratio.hpp"
 #include "platform/soc/riscv/host_system.hpp"

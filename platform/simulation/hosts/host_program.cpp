@@ -1,11 +1,11 @@
-#include "platform/simulation/host_program.hpp"
+#include "platform/simulation/hosts/host_program.hpp"
 
 #include <algorithm>
 
 #include "models/isa/files.hpp"
 #include "models/types/error.hpp"
-#include "platform/simulation/multiplier_soc.hpp"
-#include "platform/simulation/rocc_simulation.hpp"
+#include "platform/simulation/hosts/multiplier_soc.hpp"
+#include "platform/simulation/hosts/rocc_simulation.hpp"
 #include "platform/soc/elf_file.hpp"
 #include "platform/soc/riscv/clock_ratio.hpp"
 
