@@ -1,14 +1,13 @@
 find_package(CLI11 REQUIRED)
 
 add_executable(isovp
-  arguments.cpp asm.cpp bench.cpp cgl.cpp check.cpp debug.cpp designs.cpp export.cpp kat.cpp kem.cpp
-  kem_report.cpp main.cpp manual.cpp port_values.cpp profile.cpp progress.cpp regress.cpp reporting.cpp
-  run.cpp run_cortex_m4.cpp run_host.cpp
-  shared_options.cpp synth.cpp test_results.cpp vectors.cpp workload.cpp)
-target_link_libraries(isovp PRIVATE isovp::regress isovp::simulation isovp::toolchain CLI11::CLI11
-                                    isovp::analysis isovp::debug nlohmann_json::nlohmann_json)
-target_sources(isovp PRIVATE area.cpp cluster.cpp papers.cpp sweep.cpp sweep_report.cpp)
-target_link_libraries(isovp PRIVATE isovp::sweep)
+  area.cpp arguments.cpp asm.cpp bench.cpp cgl.cpp check.cpp cluster.cpp debug.cpp designs.cpp
+  export.cpp kat.cpp kem.cpp kem_report.cpp main.cpp manual.cpp papers.cpp port_values.cpp
+  profile.cpp profile_report.cpp progress.cpp regress.cpp reporting.cpp run.cpp run_elf.cpp
+  shared_options.cpp sweep.cpp sweep_report.cpp synth.cpp test_results.cpp vectors.cpp workload.cpp)
+target_link_libraries(isovp PRIVATE isovp::analysis isovp::debug isovp::regress isovp::simulation
+                                    isovp::sweep isovp::toolchain CLI11::CLI11
+                                    nlohmann_json::nlohmann_json)
 set_target_properties(isovp PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set_source_files_properties(arguments.cpp PROPERTIES COMPILE_DEFINITIONS
                             ISOVP_VERSION="${PROJECT_VERSION}")

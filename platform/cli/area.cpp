@@ -1,5 +1,3 @@
-
-
 #include <fmt/format.h>
 
 #include "models/types/error.hpp"
@@ -11,18 +9,14 @@
 namespace isovp::cli {
 namespace {
 
-using Table = std::vector<std::vector<std::string>>;
-
-std::vector<std::string> area_heading(const std::string& first) {
+Row area_heading(const std::string& first) {
   return {first, "LUTs", "flip-flops", "DSP48s", "block RAMs", "SEC"};
 }
 
-std::vector<std::string> area_row(const std::string& title, const sweep::Area& area) {
-  std::vector<std::string> row = {title};
+Row area_row(const std::string& title, const sweep::Area& area) {
+  Row row = {title};
   for (const Json& amount : sweep::area_json(area)) {
-    row.push_back(amount.is_number_integer() ? grouped(amount)
-                  : amount.is_null()         ? "unknown"
-                                             : fmt::format("{}", amount.get<double>()));
+    row.push_back(amount.is_null() ? "unknown" : figure_text(amount));
   }
   return row;
 }
@@ -33,7 +27,7 @@ Json add_errors(Table& table, const std::string& title, const sweep::Area& error
   table.push_back({title});
   for (const auto& [name, figure] : sweep::area_figures) {
     json[name] = error.*figure;
-    table.back().push_back(fmt::format("{:+.1f}%", 100 * error.*figure));
+    table.back().push_back(change_text(error.*figure));
   }
   return json;
 }

@@ -143,8 +143,14 @@ ProgramHelp describe_commands(const std::vector<CommandSyntax>& commands) {
     Arguments own(own_options, "Options");
     Arguments shared(shared_options, "Options");
     syntax.declare(own, shared);
-    program.shared = options_of(shared_options);
-    program.commands.push_back({syntax.name, syntax.summary, options_of(own_options)});
+    if (program.shared.empty()) program.shared = options_of(shared_options);
+    std::vector<OptionHelp> options = options_of(own_options);
+    // A shared option with another default is the command's own, too.
+    for (const OptionHelp& option : options_of(shared_options)) {
+      if (std::ranges::count(program.shared, option.help, &OptionHelp::help) == 0)
+        options.push_back(option);
+    }
+    program.commands.push_back({syntax.name, syntax.summary, options});
   }
   return program;
 }

@@ -53,8 +53,8 @@ class Translation : public Command {
       throw InputError(path + " is the input; choose another --output");
     write_file(path, content);
     report.json["output"] = path;
-    report.text = fmt::format("{}: {} ROM words, {} RAM words\n", path,
-                              grouped(report.json["rom_words"]), grouped(report.json["ram_words"]));
+    report.text = fmt::format("{}: {}, {}\n", path, grouped(report.json["rom_words"], "ROM word"),
+                              grouped(report.json["ram_words"], "RAM word"));
   }
 
  private:

@@ -27,8 +27,7 @@ class Cgl final : public Command {
     CglHasher hasher(options.machine, options.simulation(), message.size(), file_);
     const CglResult result = hasher.hash(message);
     Simulation& simulation = hasher.simulation();
-    simulation.require_injection_done();
-    simulation.close_traces();
+    simulation.finish();
 
     const Machine& machine = simulation.machine();
     Report report;
@@ -38,7 +37,7 @@ class Cgl final : public Command {
     for (const auto& [re, im] : result.path)
       report.json["path"].push_back(Json::array({hex_text(re), hex_text(im)}));
 
-    std::vector<std::vector<std::string>> rows = {{"", "cycles", "ms"}};
+    Table rows = {{"", "cycles", "ms"}};
     const auto add_time = [&](const std::string& key, const std::string& label, Cycle cycles) {
       report.json["cycles"][key] = cycles;
       rows.push_back(
@@ -48,7 +47,7 @@ class Cgl final : public Command {
     add_time("total", counted(8 * message.size(), "step") + " and the digest", result.run.cycles);
     report.text = fmt::format("CGL on {}\n\n{}\n", setting_text(machine, simulation.options()),
                               table_text(rows));
-    add_costs(report, simulation, {&result.run}, stopwatch);
+    add_costs(report, simulation, result.run, stopwatch);
     report.text += fmt::format("\ndigest = {}\n", hex_text(result.digest));
     return report;
   }

@@ -34,7 +34,7 @@ class Check final : public Command {
     const Design& design = machine.design;
     const std::vector<const Entry*> entries = workload_.entries(program);
     Json& json = report_.json = {{"design", design.name}, {"prime", machine.prime_name}};
-    std::vector<std::vector<std::string>> rows;
+    Table rows;
     std::optional<Cycle> total = 0;
     unsigned depth = 0;
     for (const Entry* entry : entries) {
@@ -60,15 +60,15 @@ class Check final : public Command {
     rows.push_back({"ROM", fmt::format("{} of {} words", grouped(image.words.size()),
                                        grouped(design.rom_words))});
     rows.push_back({"RAM", fmt::format("{} of {} words", image.ram_words(), design.ram_words)});
-    rows.push_back({"call stack", fmt::format("{} of {} places", depth, design.call_depth)});
+    rows.push_back(
+        {"call stack", fmt::format("{} of {}", depth, grouped(design.call_depth, "place"))});
     rows.push_back({"secrets", "no data steers a branch, a count or an address"});
     report_.text = fmt::format("{} on {} with {}\n\n{}", workload_.title(entries, options),
                                design.name, machine.prime_name, table_text(rows, 2));
   }
 
   static std::string cycles_text(std::optional<Cycle> cycles) {
-    if (!cycles) return "not followed to its end";
-    return grouped(*cycles) + (*cycles == 1 ? " cycle" : " cycles");
+    return cycles ? grouped(*cycles, "cycle") : "not followed to its end";
   }
 
   void add_finding(const Finding& finding, const Entry& entry, const Image& image) {

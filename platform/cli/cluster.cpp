@@ -15,23 +15,9 @@ namespace {
 /// Slurm's default MaxArraySize allows no more.
 constexpr std::uint64_t most_shards = 1000;
 
-/// The command line without these options and their values.
-std::vector<std::string> without(const std::vector<std::string>& words,
-                                 const std::vector<std::string>& options) {
-  std::vector<std::string> kept;
-  for (std::size_t i = 0; i < words.size(); ++i) {
-    const std::string name = words[i].substr(0, words[i].find('='));
-    if (std::ranges::count(options, name) == 0) {
-      kept.push_back(words[i]);
-    } else if (name == words[i]) {
-      ++i;
-    }
-  }
-  return kept;
-}
-
 std::vector<std::string> shard_words(const SharedOptions& options) {
-  return without(options.words(), {"--slurm", "--sbatch", "--merge", "--junit", "--picture"});
+  return without_options(options.words(),
+                         {"--slurm", "--sbatch", "--merge", "--junit", "--picture"});
 }
 
 }  // namespace
@@ -68,7 +54,7 @@ void Cluster::submit(const sweep::ShardFolder& folder, const SharedOptions& opti
                      std::uint64_t jobs) const {
   const std::vector<std::uint64_t> missing = folder.missing();
   if (missing.empty()) return;
-  std::vector<std::string> command = without(shard_words(options), {"--jobs"});
+  std::vector<std::string> command = without_options(shard_words(options), {"--jobs"});
   command.insert(command.begin(), std::filesystem::read_symlink("/proc/self/exe"));
   command.insert(command.end(), {"--jobs", std::to_string(jobs)});
   std::vector<std::string> sbatch_options = {fmt::format("--cpus-per-task={}", jobs)};

@@ -36,6 +36,8 @@ class Command {
 
   /// Declares the options beyond the shared ones.
   virtual void declare(Arguments& /*arguments*/) {}
+  /// The level without --level.
+  [[nodiscard]] virtual Level usual_level() const { return Level::cycle; }
   /// Throws InputError, CheckError or MachineError.
   virtual Report run(const SharedOptions& options) = 0;
 };

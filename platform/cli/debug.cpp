@@ -72,7 +72,7 @@ class Debug final : public Command {
 
     Recording recording = recorder.recording();
     recording.inject = settings.inject;
-    std::string outcome = grouped(recording.last - 1) + " cycles";
+    std::string outcome = grouped(recording.last - 1, "cycle");
     if (!report_.failure.empty()) {
       recording.failure = report_.failure;
       recording.failure_cycle = recording.last;

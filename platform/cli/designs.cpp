@@ -39,7 +39,7 @@ class Designs final : public Command {
 
   static Report list() {
     Report report;
-    std::vector<std::vector<std::string>> rows;
+    Table rows;
     for (const std::string& name : design_names()) {
       const Design design = load_design({name, "", {}});
       report.json["designs"].push_back(summary(design));

@@ -5,7 +5,7 @@
 #include "platform/cli/port_values.hpp"
 #include "platform/cli/reporting.hpp"
 #include "platform/fpga/exported_design.hpp"
-#include "platform/simulation/workloads/known_answers.hpp"
+#include "platform/simulation/workloads/kem.hpp"
 
 namespace isovp::cli {
 namespace {
@@ -17,6 +17,8 @@ class Export final : public Command {
                    "Microcode, assembly or an image, for the ROM and the testbench [SIKE]");
     inputs_.declare(arguments);
   }
+
+  [[nodiscard]] Level usual_level() const override { return Level::tlm; }
 
   Report run(const SharedOptions& options) override {
     if (program_.empty() && !inputs_.empty()) {
@@ -33,8 +35,7 @@ class Export final : public Command {
     Simulation simulation(machine, image, model_options(options));
     simulation.watch_bus(script);
     const Cycle cycles = run_test(simulation);
-    simulation.require_injection_done();
-    simulation.close_traces();
+    simulation.finish();
     design.add_testbench(script);
     design.write(directory_);
 
@@ -42,7 +43,7 @@ class Export final : public Command {
     report.json = {{"design", machine.design.name}, {"prime", machine.prime_name},
                    {"directory", directory_},       {"rom_words", image.words.size()},
                    {"cycles", {{"total", cycles}}}, {"board_mhz", clock.mhz()},
-                   {"baud", options.baud()}};
+                   {"baud", options.baud()},        {"level", name_of(simulation.options().level)}};
     for (const RtlFile& file : design.files()) report.json["files"].push_back(file.name);
     report.text =
         fmt::format("{} with {}: {} files in {}; README.md has the commands\n\n",
@@ -50,10 +51,10 @@ class Export final : public Command {
     report.text += table_text(
         {{"ROM", fmt::format("{} of {} words", grouped(image.words.size()),
                              grouped(machine.design.rom_words))},
-         {"testbench", fmt::format("{}, {} cycles",
+         {"testbench", fmt::format("{}, {}",
                                    program_.empty() ? "SIKE's first known answer"
                                                     : image.entry(inputs_.entry).name,
-                                   grouped(cycles))},
+                                   grouped(cycles, "cycle"))},
          {"board", fmt::format("VC709 at {:.1f} MHz and {} baud; not tried in Vivado or on a board",
                                clock.mhz(), grouped(options.baud()))}},
         2);
@@ -61,8 +62,8 @@ class Export final : public Command {
   }
 
   /// The testbench expects what a checked run gives. Here --rtl needs no level that runs it.
-  static SimulationOptions model_options(const SharedOptions& options) {
-    SimulationOptions settings = options.simulation(Level::tlm);
+  [[nodiscard]] SimulationOptions model_options(const SharedOptions& options) const {
+    SimulationOptions settings = options.simulation(usual_level());
     if (settings.level == Level::board) {
       throw InputError("export takes its expected values from a model, not from --level board");
     }
@@ -76,10 +77,7 @@ class Export final : public Command {
       const Representation& form = simulation.machine().representation;
       return simulation.run(entry, inputs_.read(entry, form)).cycles;
     }
-    const Exchange exchange = Kem(simulation).exchange(known_answer_seeds(1).front());
-    Cycle cycles = 0;
-    for (const auto& [name, step] : exchange.steps) cycles += step.cycles;
-    return cycles;
+    return Kem(simulation).exchange(known_answer_seeds(1).front()).total().cycles;
   }
 
   std::string directory_;

@@ -1,60 +1,14 @@
-#include <filesystem>
 
 #include <fmt/core.h>
 
-#include "models/isa/files.hpp"
 #include "models/isa/text.hpp"
-#include "models/types/error.hpp"
 #include "platform/cli/kem_report.hpp"
 #include "platform/cli/progress.hpp"
+#include "platform/simulation/workloads/key_input.hpp"
 #include "platform/simulation/workloads/known_answers.hpp"
 
 namespace isovp::cli {
 namespace {
-
-using Length = unsigned (SikeParameters::*)() const;
-
-bool is_control(unsigned char c) { return std::iscntrl(c) != 0 && std::isspace(c) == 0; }
-bool is_ascii(unsigned char c) { return c < 0x80; }
-
-/// Hex, or a file of hex or of `length` raw bytes.
-Bytes read_bytes(const std::string& option, const std::string& value, std::size_t length) {
-  std::error_code ignored;
-  if (!std::filesystem::exists(value, ignored)) {
-    if (value.find_first_of("./") != std::string::npos) {
-      throw InputError(fmt::format("{}: there is no file {}", option, value));
-    }
-    try {
-      return parse_hex_bytes(value, option);
-    } catch (const InputError& error) {
-      if (value.size() >= length) throw;
-      throw InputError(fmt::format("{}, and there is no such file", error.what()));
-    }
-  }
-  const std::string content = read_file(value);
-  if (content.starts_with("\xff\xfe") && content.size() > 4 * length) {
-    throw InputError(value + " is UTF-16 text; save it as UTF-8");
-  }
-  if (std::ranges::none_of(content, is_control)) {
-    const Source source(value, content);
-    if (content.size() != length || std::ranges::all_of(source.text(), is_ascii)) {
-      return parse_hex_bytes(source.text(), value);
-    }
-  }
-  return {content.begin(), content.end()};
-}
-
-Bytes read_key(const std::string& option, const std::string& value,
-               const SikeParameters& parameters, Length length) {
-  Bytes bytes = read_bytes(option, value, (parameters.*length)());
-  if (bytes.size() == (parameters.*length)()) return bytes;
-  const auto sets = sike_parameter_sets();
-  const auto other = std::ranges::find(sets, bytes.size(), length);
-  throw InputError(
-      fmt::format("{} has the wrong length: {}, where SIKE{} needs {}{}", option,
-                  counted(bytes.size(), "byte"), parameters.name, (parameters.*length)(),
-                  other == sets.end() ? "" : "; that would suit --prime " + other->name));
-}
 
 /// What the four commands share: the set-up before their steps, and the report after.
 class KemCommand : public Command {
@@ -79,7 +33,7 @@ class KemCommand : public Command {
     report.text =
         fmt::format("SIKE on {}, firmware {}\n\n", setting_text(machine, settings), firmware);
     add_timing(report, machine, exchange);
-    add_costs(report, *engine, exchange, stopwatch);
+    add_costs(report, machine.design, settings, engine->footprint(), exchange.total(), stopwatch);
 
     report.text += "\n";
     for (const auto& [name, hex, is_printed] : shown) {
@@ -115,7 +69,7 @@ class KemCommand : public Command {
   Exchange watched_steps(KemEngine& engine, Shown& shown) {
     const Progress progress("", 0);
     engine.on_progress = [&](const std::string& step, Cycle cycles) {
-      progress.say(fmt::format("{}: {} cycles so far", step, grouped(cycles)));
+      progress.say(fmt::format("{}: {} so far", step, grouped(cycles, "cycle")));
     };
     Exchange exchange = steps(engine, shown);
     engine.on_progress = nullptr;

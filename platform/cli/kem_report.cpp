@@ -34,7 +34,7 @@ class Section {
 
   [[nodiscard]] Cycle total() const { return total_; }
 
-  void append_to(std::vector<std::vector<std::string>>& table) {
+  void append_to(Table& table) {
     if (rows_.size() == 1) return;
     if (rows_.size() > 2) add_row("total", total_, all_published_ ? published_total_ : 0);
     if (published_total_ != 0)
@@ -51,12 +51,11 @@ class Section {
     auto& row = rows_.emplace_back(std::vector{name, grouped(cycles), time(cycles)});
     if (published == 0) return;
     const double ratio = static_cast<double>(cycles) / static_cast<double>(published);
-    row.insert(row.end(),
-               {grouped(published), time(published), fmt::format("{:+.1f}%", 100 * (ratio - 1))});
+    row.insert(row.end(), {grouped(published), time(published), change_text(ratio - 1)});
   }
 
   const Design& design_;
-  std::vector<std::vector<std::string>> rows_;
+  Table rows_;
   Cycle total_ = 0;
   Cycle published_total_ = 0;
   bool all_published_ = true;
@@ -103,7 +102,7 @@ void add_timing(Report& report, const Machine& machine, const Exchange& exchange
   }
   report.json["published"] = published_json;
 
-  std::vector<std::vector<std::string>> table;
+  Table table;
   step_rows.append_to(table);
   round_rows.append_to(table);
   report.text += table_text(table);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "platform/cli/reporting.hpp"
-#include "platform/simulation/workloads/kem.hpp"
+#include "platform/simulation/workloads/kem_engine.hpp"
 
 namespace isovp::cli {
 

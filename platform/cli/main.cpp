@@ -79,7 +79,7 @@ int run(const std::vector<std::string>& words) {
       syntaxes.push_back(
           {listing.name, listing.summary, [&options, command](Arguments& own, Arguments& shared) {
              command->declare(own);
-             options.declare(shared);
+             options.declare(shared, command->usual_level());
            }});
     }
     if (words.size() == 1 && (words[0] == "--manual" || words[0] == "--completion")) {

@@ -1,7 +1,5 @@
 #include "platform/sweep/papers.hpp"
 
-#include <cmath>
-
 #include <fmt/format.h>
 
 #include "platform/cli/progress.hpp"
@@ -13,26 +11,21 @@ namespace {
 
 using sweep::plain_text;
 
-std::string figure_text(const Json& figure) {
-  if (figure.is_null()) return "failed";
-  const double amount = figure;
-  return amount == std::floor(amount) ? grouped(figure) : fmt::format("{}", amount);
+std::string cell_text(const Json& figure) {
+  return figure.is_null() ? "failed" : figure_text(figure);
 }
 
 std::string difference_text(const Json& row) {
   if (row["model"].is_null() || row["published"] == 0) return "";
   if (row["model"] == row["published"]) return "0";
-  return fmt::format("{:+.1f}%",
-                     100 * (row["model"].get<double>() / row["published"].get<double>() - 1));
+  return change_text(row["model"].get<double>() / row["published"].get<double>() - 1);
 }
 
 std::string rows_text(const Json& rows) {
-  std::vector<std::vector<std::string>> table = {
-      {"design", "prime", "figure", "kind", "published", "model", "difference"}};
+  Table table = {{"design", "prime", "figure", "kind", "published", "model", "difference"}};
   for (const Json& row : rows) {
     table.push_back({row["design"], row["prime"], row["figure"], row["kind"],
-                     figure_text(row["published"]), figure_text(row["model"]),
-                     difference_text(row)});
+                     cell_text(row["published"]), cell_text(row["model"]), difference_text(row)});
   }
   return table_text(table, 4);
 }
@@ -55,7 +48,7 @@ std::string markdown_table(const std::string& design, const Json& figures, const
       }
       const Json& row = by_prime[prime];
       const std::string difference = difference_text(row);
-      text += fmt::format(" {} | {}{} |", figure_text(row["published"]), figure_text(row["model"]),
+      text += fmt::format(" {} | {}{} |", cell_text(row["published"]), cell_text(row["model"]),
                           difference.size() > 1 ? " (" + difference + ")" : "");
     }
     text += "\n";
@@ -82,14 +75,19 @@ class Papers final : public Command {
     arguments.flag("--markdown", markdown_, "Prints a table for each design, as the docs have it");
   }
 
+  [[nodiscard]] Level usual_level() const override { return Level::tlm; }
+
   Report run(const SharedOptions& options) override {
-    const Json rows =
-        sweep::compare_with_papers({options.machine, options.given_firmware(),
-                                    options.simulation(Level::tlm), static_cast<unsigned>(jobs_)},
-                                   progress_bar("papers"));
+    const SimulationOptions settings = options.simulation(usual_level());
+    const Json rows = sweep::compare_with_papers(
+        {options.machine, options.given_firmware(), settings, static_cast<unsigned>(jobs_)},
+        progress_bar("papers"));
     Report report;
+    report.json["level"] = name_of(settings.level);
     report.json["rows"] = rows;
-    report.text = markdown_ ? markdown_text(rows) : rows_text(rows);
+    report.text = markdown_ ? markdown_text(rows)
+                            : fmt::format("The model ran at level {}.\n\n{}",
+                                          name_of(settings.level), rows_text(rows));
     if (rows.empty()) report.text = "No figure is published for this design and prime.\n";
     const auto failed = std::ranges::find_if(rows, [](auto& row) { return row.contains("error"); });
     if (failed != rows.end()) {

@@ -72,9 +72,11 @@ class Regress final : public Command {
     cluster_.declare(arguments, "Where the shards leave their results");
   }
 
+  [[nodiscard]] Level usual_level() const override { return Level::cosim; }
+
   Report run(const SharedOptions& options) override {
     const Stopwatch stopwatch;
-    const SimulationOptions simulation = options.simulation(Level::cosim);
+    const SimulationOptions simulation = options.simulation(usual_level());
     if (simulation.level != Level::cosim) throw InputError("regress runs only at --level cosim");
     cluster_.validate();
     const Machine machine = load_machine(options.machine);

@@ -1,6 +1,7 @@
 #include "platform/cli/reporting.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include <fmt/format.h>
 
@@ -8,8 +9,18 @@ namespace isovp::cli {
 
 std::string grouped(std::uint64_t number) { return fmt::format("{}", fmt::group_digits(number)); }
 
-std::string table_text(const std::vector<std::vector<std::string>>& rows,
-                       std::size_t left_columns) {
+std::string grouped(std::uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", grouped(count), noun, count == 1 ? "" : "s");
+}
+
+std::string figure_text(double amount) {
+  return amount == std::floor(amount) ? grouped(static_cast<std::uint64_t>(amount))
+                                      : fmt::format("{}", amount);
+}
+
+std::string change_text(double fraction) { return fmt::format("{:+.1f}%", 100 * fraction); }
+
+std::string table_text(const Table& rows, std::size_t left_columns) {
   std::vector<std::size_t> widths;
   for (const auto& row : rows) {
     widths.resize(std::max(widths.size(), row.size()));
@@ -39,6 +50,12 @@ std::string setting_text(const Machine& machine, const SimulationOptions& option
                      machine.design.clock_mhz, name_of(options.level));
 }
 
+std::string run_heading(const std::string& title, const Machine& machine,
+                        const SimulationOptions& options, Cycle cycles) {
+  return fmt::format("{} on {}: {}, {:.3f} us\n\n", title, setting_text(machine, options),
+                     grouped(cycles, "cycle"), 1000 * milliseconds(cycles, machine.design));
+}
+
 void add_board_limits(Report& report, const SimulationOptions& options) {
   if (options.level != Level::board) return;
   report.json["unchecked"] = {"operations", "hazards", "assertions"};
@@ -49,19 +66,8 @@ void add_board_limits(Report& report, const SimulationOptions& options) {
       "Not checked: single operations against GMP, pipeline hazards, and `assert`.\n";
 }
 
-namespace {
-
-void accumulate(KemStep& sum, const RunResult& run) {
-  sum.cycles += run.cycles;
-  sum.operations += run.operations;
-  sum.transfer_bytes += run.transfer_bytes;
-  sum.transfer_cycles += run.transfer_cycles;
-}
-
-}  // namespace
-
-void add_summed_costs(Report& report, const Design& design, const SimulationOptions& options,
-                      const Footprint& used, const KemStep& sum, const Stopwatch& stopwatch) {
+void add_costs(Report& report, const Design& design, const SimulationOptions& options,
+               const Footprint& used, const KemStep& sum, const Stopwatch& stopwatch) {
   if (options.level == Level::board) {
     report.json.update({{"ops", {{"checked", 0}}},
                         {"transfers", {{"bytes", sum.transfer_bytes}}},
@@ -83,33 +89,33 @@ void add_summed_costs(Report& report, const Design& design, const SimulationOpti
   report.json["rom_words"] = used.rom_words;
   report.json["ram_words"] = used.ram_words;
 
-  std::vector<std::vector<std::string>> rows = {
-      {"operations", fmt::to_string(fmt::join(counts, ", "))},
-      {"checked", options.check ? grouped(operations.checked) + " field operations agree with GMP"
-                                : "none (--no-check)"}};
+  Table rows = {{"operations", fmt::to_string(fmt::join(counts, ", "))},
+                {"checked", options.check ? grouped(operations.checked, "field operation") +
+                                                (operations.checked == 1 ? " agrees with GMP"
+                                                                         : " agree with GMP")
+                                          : "none (--no-check)"}};
   if (used.rom_words != 0) {
     rows.push_back(
         {"memory", fmt::format("{} of {} ROM words, {} of {} RAM words", grouped(used.rom_words),
                                grouped(design.rom_words), used.ram_words, design.ram_words)});
   }
   if (sum.transfer_bytes != 0) {
-    rows.push_back({"transfers", fmt::format("{} bytes in {} {}", grouped(sum.transfer_bytes),
-                                             grouped(sum.transfer_cycles),
-                                             sum.host ? "of the cycles" : "further cycles")});
+    rows.push_back(
+        {"transfers", fmt::format("{} in {}", grouped(sum.transfer_bytes, "byte"),
+                                  sum.host ? grouped(sum.transfer_cycles) + " of the cycles"
+                                           : grouped(sum.transfer_cycles, "further cycle"))});
   }
   if (sum.host) {
     report.json["host"] = {{"instructions", sum.host->instructions}, {"cycles", sum.host->cycles}};
-    std::string text = grouped(sum.host->instructions) + " instructions";
+    std::string text = grouped(sum.host->instructions, "instruction");
     if (used.rom_words != 0) {
       text += fmt::format(
-          "; the accelerator waits for it in {} cycles ({:.1f}%)", grouped(sum.host->cycles),
+          "; the accelerator waits for it in {} ({:.1f}%)", grouped(sum.host->cycles, "cycle"),
           100 * static_cast<double>(sum.host->cycles) / static_cast<double>(sum.cycles));
     }
     rows.push_back({"host", text});
   }
-  auto figures = sum.figures;
-  figures.insert(sum.peaks.begin(), sum.peaks.end());
-  for (const auto& [path, count] : figures) {
+  for (const auto& [path, count] : sum.peaks) {
     report.json[Json::json_pointer("/" + path)] = count;
     std::string label = path;
     std::ranges::replace_if(label, [](char c) { return c == '/' || c == '_'; }, ' ');
@@ -120,28 +126,10 @@ void add_summed_costs(Report& report, const Design& design, const SimulationOpti
   report.text += table_text(rows, 2);
 }
 
-void add_costs(Report& report, const Simulation& simulation,
-               const std::vector<const RunResult*>& runs, const Stopwatch& stopwatch) {
-  KemStep sum;
-  for (const RunResult* run : runs) accumulate(sum, *run);
-  const Image& image = simulation.image();
-  add_summed_costs(report, simulation.machine().design, simulation.options(),
-                   {image.words.size(), image.ram_words()}, sum, stopwatch);
-}
-
-void add_costs(Report& report, const KemEngine& engine, const Exchange& exchange,
+void add_costs(Report& report, const Simulation& simulation, const RunResult& run,
                const Stopwatch& stopwatch) {
-  KemStep sum;
-  for (const auto& [name, step] : exchange.steps) {
-    accumulate(sum, step);
-    for (const auto& [path, count] : step.figures) sum.figures[path] += count;
-    for (const auto& [path, count] : step.peaks) sum.peaks[path] = std::max(sum.peaks[path], count);
-    if (!step.host) continue;
-    const HostWork before = sum.host.value_or(HostWork{});
-    sum.host = {before.instructions + step.host->instructions, before.cycles + step.host->cycles};
-  }
-  add_summed_costs(report, engine.machine().design, engine.options(), engine.footprint(), sum,
-                   stopwatch);
+  add_costs(report, simulation.machine().design, simulation.options(),
+            footprint_of(simulation.image()), {run}, stopwatch);
 }
 
 double milliseconds(Cycle cycles, const Design& design) {

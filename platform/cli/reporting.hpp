@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "platform/cli/command.hpp"
@@ -11,10 +12,18 @@ namespace isovp::cli {
 
 /// 1,234,567.
 std::string grouped(std::uint64_t number);
+/// Such as "1 cycle" and "1,234 cycles".
+std::string grouped(std::uint64_t count, std::string_view noun);
+/// Grouped if it is whole, as in 1,234 and 73.5.
+std::string figure_text(double amount);
+/// 0.125 is "+12.5%".
+std::string change_text(double fraction);
+
+using Row = std::vector<std::string>;
+using Table = std::vector<Row>;
 
 /// Columns as wide as their content. The first `left_columns` align left, the others right.
-std::string table_text(const std::vector<std::vector<std::string>>& rows,
-                       std::size_t left_columns = 1);
+std::string table_text(const Table& rows, std::size_t left_columns = 1);
 
 class Stopwatch {
  public:
@@ -30,21 +39,20 @@ class Stopwatch {
 Json setting_json(const Machine& machine, const SimulationOptions& options);
 /// Such as "falu with p751 at 155.8 MHz, level cycle".
 std::string setting_text(const Machine& machine, const SimulationOptions& options);
+/// The line that heads one run: its title, setting, cycles and time.
+std::string run_heading(const std::string& title, const Machine& machine,
+                        const SimulationOptions& options, Cycle cycles);
 
 /// On a board, says what could not be checked there. On other levels it adds nothing.
 void add_board_limits(Report& report, const SimulationOptions& options);
 
-/// Adds what some runs of one simulation cost: operations, transfers, memory and time.
-void add_costs(Report& report, const Simulation& simulation,
-               const std::vector<const RunResult*>& runs, const Stopwatch& stopwatch);
+/// Adds what some work cost: operations, transfers, memory, the host's share and time.
+void add_costs(Report& report, const Design& design, const SimulationOptions& options,
+               const Footprint& used, const KemStep& sum, const Stopwatch& stopwatch);
 
-/// The same for the steps of an exchange, with the host's share and the engine's own figures.
-void add_costs(Report& report, const KemEngine& engine, const Exchange& exchange,
+/// The same for one run of a simulation.
+void add_costs(Report& report, const Simulation& simulation, const RunResult& run,
                const Stopwatch& stopwatch);
-
-/// The same for work that is already summed.
-void add_summed_costs(Report& report, const Design& design, const SimulationOptions& options,
-                      const Footprint& used, const KemStep& sum, const Stopwatch& stopwatch);
 
 double milliseconds(Cycle cycles, const Design& design);
 

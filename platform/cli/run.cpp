@@ -3,8 +3,8 @@
 #include "models/types/error.hpp"
 #include "platform/cli/port_values.hpp"
 #include "platform/cli/progress.hpp"
-#include "platform/cli/run_cortex_m4.hpp"
-#include "platform/cli/run_host.hpp"
+#include "platform/cli/run_elf.hpp"
+#include "platform/simulation/hosts/host_program.hpp"
 #include "platform/simulation/random_inputs.hpp"
 
 namespace isovp::cli {
@@ -49,24 +49,21 @@ class Run final : public Command {
     Simulation simulation(machine, image, settings);
     const RunResult result =
         trials_ == 0 ? simulation.run(entry, given) : run_trials(simulation, entry, given);
-    simulation.require_injection_done();
-    simulation.close_traces();
+    simulation.finish();
 
     Report report;
     report.json = setting_json(machine, simulation.options());
     report.json["entry"] = entry.name;
-    report.text = fmt::format("{} on {}: {} cycles, {:.3f} us\n\n", entry.name,
-                              setting_text(machine, simulation.options()), grouped(result.cycles),
-                              1000 * milliseconds(result.cycles, machine.design));
+    report.text = run_heading(entry.name, machine, simulation.options(), result.cycles);
     if (trials_ != 0) {
       report.json.update({{"seed", seed_}, {"passed", trials_}, {"failed", 0}});
-      report.text +=
-          fmt::format("{} random runs passed, from seed {}. The last:\n", grouped(trials_), seed_);
+      report.text += fmt::format("{} passed, from seed {}. The last:\n",
+                                 grouped(trials_, "random run"), seed_);
     }
     add_outputs(report, entry, result.outputs, machine.representation);
     report.json["cycles"]["total"] = result.cycles;
     report.text += "\n";
-    add_costs(report, simulation, {&result}, stopwatch);
+    add_costs(report, simulation, result, stopwatch);
     return report;
   }
 

@@ -19,21 +19,6 @@ std::string shell_word(const std::string& word) {
   return text + "'";
 }
 
-}  // namespace
-
-std::string shell_command(const std::vector<std::string>& words) {
-  std::string text = "isovp";
-  for (std::size_t i = 0; i < words.size(); ++i) {
-    const std::string name = words[i].substr(0, words[i].find('='));
-    if (name != "--trace" && name != "--trace-window") {
-      text += " " + shell_word(words[i]);
-    } else if (name == words[i]) {
-      ++i;
-    }
-  }
-  return text;
-}
-
 std::uint16_t parse_tcp_port(const std::string& text) {
   const std::optional<mpz_class> port = parse_integer(text);
   if (!port || !port->fits_ushort_p()) {
@@ -42,7 +27,30 @@ std::uint16_t parse_tcp_port(const std::string& text) {
   return static_cast<std::uint16_t>(port->get_ui());
 }
 
-void SharedOptions::declare(Arguments& arguments) {
+}  // namespace
+
+std::vector<std::string> without_options(const std::vector<std::string>& words,
+                                         const std::vector<std::string>& options) {
+  std::vector<std::string> kept;
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    const std::string name = words[i].substr(0, words[i].find('='));
+    if (std::ranges::count(options, name) == 0) {
+      kept.push_back(words[i]);
+    } else if (name == words[i]) {
+      ++i;
+    }
+  }
+  return kept;
+}
+
+std::string shell_command(const std::vector<std::string>& words) {
+  std::string text = "isovp";
+  for (const std::string& word : without_options(words, {"--trace", "--trace-window"}))
+    text += " " + shell_word(word);
+  return text;
+}
+
+void SharedOptions::declare(Arguments& arguments, Level usual_level) {
   arguments.text("--design", "NAME|FILE", machine.design,
                  "A built-in design or a TOML file [falu]");
   arguments.text("--prime", "NAME|EXPR", machine.prime,
@@ -51,7 +59,7 @@ void SharedOptions::declare(Arguments& arguments) {
   arguments.text("--firmware", "NAME|FILE", firmware_,
                  "paper, tuned, or a SIKE of your own [the design's]");
   arguments.text("--level", "LEVEL", level_,
-                 fmt::format("{} [{}]", fmt::join(level_names, ", "), name_of(Level::cycle)));
+                 fmt::format("{} [{}]", fmt::join(level_names, ", "), name_of(usual_level)));
   arguments.text("--rtl", "DIR", simulation_.rtl.directory, "Your own copy of models/rtl");
   arguments.text("--power-up", "zeros|ones|SEED", power_up_,
                  "What the RTL's registers and memories first hold [1]");

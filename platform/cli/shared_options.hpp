@@ -9,6 +9,10 @@
 
 namespace isovp::cli {
 
+/// A command line without these options and their values.
+std::vector<std::string> without_options(const std::vector<std::string>& words,
+                                         const std::vector<std::string>& options);
+
 /// For a shell: isovp with `words`, less the traces.
 std::string shell_command(const std::vector<std::string>& words);
 
@@ -21,7 +25,8 @@ class SharedOptions {
   /// `words` is the command line, which messages quote.
   explicit SharedOptions(std::vector<std::string> words) : words_(std::move(words)) {}
 
-  void declare(Arguments& arguments);
+  /// The help gives `usual_level` as the default.
+  void declare(Arguments& arguments, Level usual_level);
 
   [[nodiscard]] SimulationOptions simulation(Level otherwise = Level::cycle) const;
   /// As given, or else the design's.

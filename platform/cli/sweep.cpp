@@ -32,6 +32,8 @@ class SweepCommand final : public Command {
                      "Gets sweep.csv, sweep.json and report.html; a sweep resumes there");
   }
 
+  [[nodiscard]] Level usual_level() const override { return Level::tlm; }
+
   Report run(const SharedOptions& options) override {
     const Stopwatch stopwatch;
     cluster_.validate();
@@ -82,14 +84,14 @@ class SweepCommand final : public Command {
                                       },
                                       inputs_.text()});
     }
-    if (!inputs_.entry.empty() || !inputs_.text().empty())
+    if (!inputs_.empty())
       throw InputError("--entry, --in and --inputs need a FILE as the workload");
     if (workload_ == "kem") return sweep::kem_workload();
     return sweep::cgl_workload(parse_hex_bytes(message_.empty() ? "a5" : message_, "--message"));
   }
 
-  static SimulationOptions settings(const SharedOptions& options) {
-    SimulationOptions settings = options.simulation(Level::tlm);
+  [[nodiscard]] SimulationOptions settings(const SharedOptions& options) const {
+    SimulationOptions settings = options.simulation(usual_level());
     if (settings.level == Level::board) throw InputError("a board is one design; sweep simulates");
     if (!settings.trace.files.empty())
       throw InputError("sweep writes no traces; run one point with kem or run");

@@ -41,7 +41,7 @@ std::vector<std::string> point_row(const Json& point) {
 }
 
 std::string points_text(const Json& study) {
-  std::vector<std::vector<std::string>> rows(1);
+  Table rows(1);
   for (const auto& [key, values] : study["axes"].items()) rows[0].push_back(key);
   rows[0].insert(rows[0].end(), {"cycles", "MHz", "ms", "SEC", "SEC*s", "front"});
   std::string reasons;
@@ -56,7 +56,7 @@ std::string points_text(const Json& study) {
 }
 
 std::string picks_text(const Json& study) {
-  std::vector<std::vector<std::string>> rows;
+  Table rows;
   for (const auto& [prime, picks] : study["picks"].items()) {
     for (const auto& [title, index] : picks.items()) {
       rows.push_back({study["picks"].size() == 1 ? title : fmt::format("{} for {}", title, prime),

@@ -7,8 +7,6 @@
 namespace isovp::cli {
 namespace {
 
-using ResourceRow = std::vector<std::string>;
-
 constexpr std::array<std::pair<const char*, const char*>, 4> columns = {
     {{"lut", "LUTs"}, {"ff", "flip-flops"}, {"dsp", "DSP48s"}, {"bram", "block RAMs"}}};
 
@@ -16,22 +14,17 @@ Json json_of(const Resources& used) {
   return {{"lut", used.lut}, {"ff", used.ff}, {"dsp", used.dsp}, {"bram", used.bram}};
 }
 
-std::string amount_text(double amount) {
-  const auto whole = static_cast<std::uint64_t>(amount);
-  return static_cast<double>(whole) == amount ? grouped(whole) : fmt::format("{}", amount);
-}
-
 /// Each resource, and after it the paper's if `published` is given.
-ResourceRow row_of(ResourceRow row, const Json& amounts, const Json* published = nullptr) {
+Row row_of(Row row, const Json& amounts, const Json* published = nullptr) {
   for (const auto& [key, title] : columns) {
-    row.push_back(amount_text(amounts[key]));
+    row.push_back(figure_text(amounts[key]));
     if (published == nullptr) continue;
-    row.push_back(published->contains(key) ? amount_text((*published)[key]) : "");
+    row.push_back(published->contains(key) ? figure_text((*published)[key]) : "");
   }
   return row;
 }
 
-ResourceRow heading(ResourceRow row, bool has_paper = false) {
+Row heading(Row row, bool has_paper = false) {
   for (const auto& [key, title] : columns) {
     row.emplace_back(title);
     if (has_paper) row.emplace_back("paper");
@@ -40,7 +33,7 @@ ResourceRow heading(ResourceRow row, bool has_paper = false) {
 }
 
 void add_modules(Report& report, const Synthesis& synthesis) {
-  std::vector<ResourceRow> rows = {heading({"module, less those in it", "instances"})};
+  Table rows = {heading({"module, less those in it", "instances"})};
   for (const auto& [name, use] : synthesis.modules()) {
     Json& json = report.json["modules"][name] = json_of(resources_of(use.cells));
     json["instances"] = use.instances;
@@ -53,7 +46,7 @@ void add_modules(Report& report, const Synthesis& synthesis) {
 void add_components(Report& report, const Synthesis& synthesis, const Json& published) {
   const bool has_paper = !published.empty();
   const Json none = Json::object();
-  std::vector<ResourceRow> rows = {heading({"component"}, has_paper)};
+  Table rows = {heading({"component"}, has_paper)};
   for (const auto& [name, title, used] : synthesis.components()) {
     const Json paper = published.value(name, none);
     report.json["components"][name] = json_of(used);
@@ -69,7 +62,7 @@ void add_path(Report& report, const Synthesis& synthesis, const Json& published)
   report.text += fmt::format(
       "The longest path takes {:.2f} ns in its cells, without routing{}\n", synthesis.path_ns(),
       paper_ns == 0 ? "." : fmt::format("; the paper's takes {} ns.", paper_ns));
-  std::vector<ResourceRow> rows;
+  Table rows;
   for (const auto& [instance, cells, arrival_ns] : synthesis.longest_path) {
     report.json["path"].push_back({{"instance", instance}, {"cells", cells}, {"ns", arrival_ns}});
     rows.push_back({fmt::format("{:6.2f} ns", arrival_ns), instance.empty() ? "the top" : instance,

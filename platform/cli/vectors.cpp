@@ -28,8 +28,7 @@ class Vectors final : public Command {
     results.reserve(vectors.size());
     for (const Vector& vector : vectors)
       results.push_back({fmt::format("{}:{}", file_, vector.line), run_vector(simulation, vector)});
-    simulation.require_injection_done();
-    simulation.close_traces();
+    simulation.finish();
 
     Report report;
     report.json = setting_json(machine, simulation.options());

@@ -1,35 +1,22 @@
 #include "platform/cli/workload.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include <fmt/core.h>
 
-#include "models/reference/sike.hpp"
 #include "models/types/error.hpp"
 #include "platform/simulation/workloads/kem.hpp"
 
 namespace isovp::cli {
+namespace {
 
-KemStep Workload::run_step(KemEngine& kem, const std::string& step) {
-  const KemCoins coins = draw_coins(kem.parameters(), known_answer_seeds(1).front());
-  Exchange exchange;
-  if (step != "keygen") {
-    const sike::KeyPair keys = sike::keygen(kem.parameters(), coins);
-    exchange.pk = keys.public_key;
-    exchange.sk = keys.secret_key;
-  }
-  if (step == "keygen") {
-    kem.keygen(coins, exchange);
-  } else if (step == "encaps") {
-    kem.encaps(coins, exchange);
-  } else {
-    exchange.ct = sike::encaps(kem.parameters(), exchange.pk, coins.message).ciphertext;
-    kem.decaps(exchange);
-  }
-  return exchange.steps.at(step);
-}
+constexpr const char* needs_file = "inputs need a FILE: the firmware runs on known-answer record 0";
+
+}  // namespace
 
 std::vector<std::string> Workload::steps() const {
+  if (inputs_.has_values()) throw InputError(needs_file);
   std::vector<std::string> chosen = {"keygen", "encaps", "decaps"};
   if (inputs_.entry.empty()) return chosen;
   if (std::ranges::count(chosen, inputs_.entry) != 0) return {inputs_.entry};
@@ -65,17 +52,16 @@ std::vector<const Entry*> Workload::entries(const StoredImage& program) const {
       if (takes_every_entry() || &entry == &named) chosen.push_back(&entry);
     }
   }
-  const PortData given = inputs_.read(*chosen.back(), program.machine.representation);
-  if (is_firmware() && !given.empty())
-    throw InputError("inputs need a FILE: the firmware runs on known-answer record 0");
+  if (is_firmware() && inputs_.has_values()) throw InputError(needs_file);
+  // A bad input is refused before anything runs.
+  std::ignore = inputs_.read(*chosen.back(), program.machine.representation);
   return chosen;
 }
 
 RunResult Workload::run(Simulation& simulation, const Entry& entry) const {
   if (!is_firmware())
     return simulation.run(entry, inputs_.read(entry, simulation.machine().representation));
-  Kem kem(simulation);
-  const KemStep step = run_step(kem, entry.name);
+  const KemStep step = Kem(simulation).step_alone(entry.name, known_answer_seeds(1).front());
   return static_cast<const RunResult&>(step);
 }
 

@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "platform/cli/port_values.hpp"
-#include "platform/simulation/workloads/kem_engine.hpp"
 
 namespace isovp::cli {
 
@@ -27,10 +26,7 @@ class Workload {
   }
   /// Those of keygen, encaps and decaps that --entry leaves. Throws InputError.
   [[nodiscard]] std::vector<std::string> steps() const;
-  /// The reference makes what the earlier steps would have, so that only this one is simulated.
-  static KemStep run_step(KemEngine& kem, const std::string& step);
   [[nodiscard]] bool has_inputs() const { return !inputs_.empty(); }
-  [[nodiscard]] bool has_values() const { return inputs_.has_values(); }
 
   [[nodiscard]] StoredImage load(const SharedOptions& options) const;
   /// At least one. Throws InputError.

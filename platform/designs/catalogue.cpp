@@ -30,21 +30,22 @@ bool takes(const Design& design, const Prime& prime) try {
 
 std::string designs_that_take(const Prime& prime) {
   std::vector<std::string> names = design_names();
-  std::erase_if(names, [&](const std::string& name) {
-    MachineChoice choice;
-    choice.design = name;
-    return !takes(load_design(choice), prime);
-  });
+  std::erase_if(
+      names, [&](const std::string& name) { return !takes(load_design({name, "", {}}), prime); });
   if (names.empty()) return "no built-in design takes this prime";
   return fmt::format("built-in designs that take this prime: {}", fmt::join(names, ", "));
 }
 
 }  // namespace
 
+bool names_a_file(const std::string& name) {
+  std::error_code ignored;
+  return name.find_first_of("./") != std::string::npos || fs::exists(name, ignored);
+}
+
 Source read_named(const std::string& name, std::string_view what,
                   const std::vector<std::string>& known) {
-  std::error_code ignored;
-  if (name.find_first_of("./") == std::string::npos && !fs::exists(name, ignored)) {
+  if (!names_a_file(name)) {
     throw InputError(fmt::format("unknown {} '{}'{}", what, name, suggestion(name, known)));
   }
   return Source::read(name);
@@ -74,9 +75,13 @@ Design load_design(const MachineChoice& choice) {
   return overridden(parse_design(read_named(name, "design", design_names())), choice);
 }
 
+Prime chosen_prime(const Design& design, const MachineChoice& choice) {
+  return parse_prime(choice.prime.empty() ? design.prime : choice.prime);
+}
+
 Machine load_machine(const MachineChoice& choice) {
   const Design design = load_design(choice);
-  const Prime prime = parse_prime(choice.prime.empty() ? design.prime : choice.prime);
+  const Prime prime = chosen_prime(design, choice);
   try {
     return elaborate(design, prime);
   } catch (const UnsuitablePrime& error) {

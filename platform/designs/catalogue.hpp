@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "models/isa/prime.hpp"
 #include "models/isa/source.hpp"
 #include "models/types/machine.hpp"
 
@@ -19,12 +20,17 @@ struct MachineChoice {
 std::vector<std::string> design_names();
 Design load_design(const MachineChoice& choice);
 Machine load_machine(const MachineChoice& choice);
+/// The prime that was chosen, or else the design's.
+Prime chosen_prime(const Design& design, const MachineChoice& choice);
 
 /// The design with the choice's overrides applied.
 Design overridden(Design design, const MachineChoice& choice);
 
-/// Reads a file that was given in place of a built-in `what`. A bare word that is no file is taken
-/// for a mistyped name.
+/// Whether what was given in place of a built-in name means a file. A bare word that is no file is
+/// taken for a mistyped name.
+bool names_a_file(const std::string& name);
+
+/// Reads a file that was given in place of a built-in `what`.
 Source read_named(const std::string& name, std::string_view what,
                   const std::vector<std::string>& known);
 

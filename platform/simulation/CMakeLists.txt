@@ -4,8 +4,8 @@ isovp_room(simulation
           workers.cpp
           hosts/cortex_m4.cpp hosts/host_program.cpp hosts/hosted_kem.cpp hosts/multiplier_soc.cpp
           hosts/multiplier_traces.cpp hosts/rocc_linking.cpp hosts/rocc_simulation.cpp
-          workloads/cgl.cpp workloads/kem.cpp workloads/kem_engine.cpp workloads/known_answers.cpp
-          workloads/vectors.cpp
+          workloads/cgl.cpp workloads/kem.cpp workloads/kem_engine.cpp workloads/key_input.cpp
+          workloads/known_answers.cpp workloads/vectors.cpp
   USES isovp::soc isovp::cosim isovp::fpga isovp::reference isovp::designs
   HIDES isovp::toolchain nlohmann_json::nlohmann_json)
 

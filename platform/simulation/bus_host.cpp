@@ -6,20 +6,13 @@
 #include "models/isa/register_map.hpp"
 #include "models/types/error.hpp"
 #include "platform/soc/riscv/clock_ratio.hpp"
+#include "platform/soc/transaction.hpp"
 
 namespace isovp {
 namespace {
 
 /// Enough for a write to START to begin a run, and for the end of a run to raise the interrupt.
 constexpr unsigned settling_cycles = 8;
-
-void prepare_access(tlm::tlm_generic_payload& txn, tlm::tlm_command command, std::uint64_t address,
-                    void* data, std::size_t length) {
-  txn.set_command(command);
-  txn.set_address(address);
-  txn.set_data_ptr(static_cast<unsigned char*>(data));
-  txn.set_data_length(static_cast<unsigned>(length));
-}
 
 }  // namespace
 
@@ -81,8 +74,7 @@ unsigned BusHost::transport_dbg(tlm::tlm_generic_payload& txn) {
 
 std::uint32_t BusHost::read_register(std::uint32_t address) {
   std::uint32_t value = 0;
-  tlm::tlm_generic_payload txn;
-  prepare_access(txn, tlm::TLM_READ_COMMAND, address, &value, sizeof value);
+  Transaction txn(tlm::TLM_READ_COMMAND, address, &value, sizeof value);
   sc_core::sc_time delay;
   transport(txn, delay);
   sc_core::wait(delay);
@@ -133,9 +125,7 @@ void BusHost::on_finish(Cycle cycles, Fault fault) {
 }
 
 void BusHost::debug_word(tlm::tlm_command command, RamAddress address, Value& value) {
-  tlm::tlm_generic_payload txn;
-  prepare_access(txn, command, reg::ram_base + address * reg::ram_stride, value.limbs.data(),
-                 machine_.representation.limbs() * sizeof(Limb));
+  Transaction txn(command, machine_, address, value);
   if (transport_dbg(txn) == 0) throw InputError("this level does not let a debugger at its RAM");
 }
 

@@ -102,9 +102,7 @@ OperationCounts Monitors::count_run() {
 }
 
 void Monitors::require_injection_done() const {
-  if (options_.inject <= field_operations_) return;
-  throw InputError(fmt::format("--inject {} is past the end: there are {} field operations",
-                               options_.inject, field_operations_));
+  require_injection_within(options_.inject, field_operations_);
 }
 
 void Monitors::close_traces() {

@@ -2,12 +2,31 @@
 
 #include <fmt/format.h>
 
+#include "models/isa/text.hpp"
 #include "models/types/error.hpp"
 #include "platform/cosim/failure_report.hpp"
 #include "platform/cosim/rtl_accelerator.hpp"
 #include "platform/simulation/testbench.hpp"
 
 namespace isovp {
+
+void require_model_options(const Design& design, const SimulationOptions& options) {
+  if (options.level != Level::tlm && options.level != Level::cycle) {
+    throw InputError(fmt::format("the design {} has no level {}; use tlm or cycle", design.name,
+                                 name_of(options.level)));
+  }
+  if (!options.rtl.directory.empty())
+    throw InputError(fmt::format("the design {} has no RTL for --rtl to replace", design.name));
+  if (options.trace.wants_waveform() && options.level == Level::tlm)
+    throw InputError("the tlm level has no clock and so no waveform; use --level cycle");
+}
+
+void require_injection_within(std::uint64_t inject, std::uint64_t operations) {
+  if (inject <= operations) return;
+  throw InputError(fmt::format("--inject {} is past the end: there {} {}", inject,
+                               operations == 1 ? "is" : "are",
+                               counted(operations, "field operation")));
+}
 
 Simulation::Simulation(Machine machine, Image image, const SimulationOptions& options)
     : machine_(std::move(machine)),
@@ -115,6 +134,11 @@ void Simulation::require_injection_done() const { monitors_.require_injection_do
 void Simulation::close_traces() {
   bench_->close_waveforms();
   monitors_.close_traces();
+}
+
+void Simulation::finish() {
+  require_injection_done();
+  close_traces();
 }
 
 std::vector<Value> Simulation::read_ram() {

@@ -3,7 +3,6 @@
 #include <functional>
 #include <map>
 #include <memory>
-#include <optional>
 #include <string>
 #include <utility>
 
@@ -24,7 +23,6 @@ namespace isovp {
 class BusWatcher;
 class Driver;
 class ElfFile;
-
 class Testbench;
 
 struct SimulationOptions {
@@ -39,6 +37,22 @@ struct SimulationOptions {
   BoardOptions board{};
   HostOptions host{};
 };
+
+/// For a design that has only the levels tlm and cycle: throws InputError if the options need more.
+void require_model_options(const Design& design, const SimulationOptions& options);
+
+/// Throws InputError if --inject lies past the last of so many field operations.
+void require_injection_within(std::uint64_t inject, std::uint64_t operations);
+
+/// The words that a program uses. Without microcode there are none.
+struct Footprint {
+  std::size_t rom_words = 0;
+  std::size_t ram_words = 0;
+};
+
+inline Footprint footprint_of(const Image& image) {
+  return {image.words.size(), image.ram_words()};
+}
 
 struct RunResult {
   PortData outputs;
@@ -83,6 +97,9 @@ class Simulation {
 
   /// Completes the trace files, after the last run. Throws InputError if one could not be written.
   void close_traces();
+
+  /// After the last run: require_injection_done, and then close_traces.
+  void finish();
 
   /// Every RAM word but word 0, as the host reads them.
   std::vector<Value> read_ram();

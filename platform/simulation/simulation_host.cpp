@@ -1,36 +1,21 @@
 // The part of Simulation in which a program on a RISC-V host takes the driver's place.
 #include <algorithm>
-#include <cstring>
 
 #include <fmt/core.h>
 
-#include "models/isa/encoding.hpp"
 #include "models/isa/register_map.hpp"
 #include "models/types/error.hpp"
 #include "platform/simulation/bus_host.hpp"
 #include "platform/simulation/simulation.hpp"
 #include "platform/simulation/testbench.hpp"
+#include "platform/soc/driver.hpp"
 
 namespace isovp {
-namespace {
-
-/// As the register map has it.
-Bytes rom_bytes_of(const Machine& machine, const Image& image) {
-  const Encoding encoding(machine);
-  Bytes rom(image.words.size() * reg::rom_stride);
-  for (std::size_t i = 0; i < image.words.size(); ++i) {
-    const RawWord raw = encoding.encode(image.words[i]);
-    std::memcpy(&rom[i * reg::rom_stride], &raw, sizeof raw);
-  }
-  return rom;
-}
-
-}  // namespace
 
 std::pair<HostResult, RunResult> Simulation::run_on_host(const ElfFile& program) {
   BusHost& host = bench_->add_host(options_.host);
   host.load(program);
-  const Bytes rom = rom_bytes_of(machine_, image_);
+  const Bytes rom = rom_bytes(machine_, image_.words);
   RunResult work;
 
   // The monitors judge by the image's side table, which says nothing of other microcode.

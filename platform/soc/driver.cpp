@@ -1,9 +1,12 @@
 #include "platform/soc/driver.hpp"
 
+#include <cstring>
+
 #include <fmt/core.h>
 
 #include "models/isa/encoding.hpp"
 #include "models/isa/register_map.hpp"
+#include "models/isa/text.hpp"
 #include "models/reference/integers.hpp"
 #include "models/types/error.hpp"
 
@@ -12,13 +15,6 @@ namespace {
 
 using tlm::TLM_READ_COMMAND;
 using tlm::TLM_WRITE_COMMAND;
-
-/// The whole beats that cover `range`.
-ByteRange beats_around(ByteRange range) {
-  const unsigned begin = range.offset / reg::beat_bytes * reg::beat_bytes;
-  const unsigned end = (range.end() + reg::beat_bytes - 1) / reg::beat_bytes * reg::beat_bytes;
-  return {begin, end - begin};
-}
 
 const Datum& datum_for(const Port& port, const PortData& inputs) {
   const auto found = inputs.find(port.name);
@@ -34,15 +30,28 @@ const Datum& datum_for(const Port& port, const PortData& inputs) {
 
 }  // namespace
 
+Bytes rom_bytes(const Machine& machine, const std::vector<Word>& words) {
+  const Encoding encoding(machine);
+  Bytes rom(words.size() * reg::rom_stride);
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    const RawWord raw = encoding.encode(words[i]);
+    std::memcpy(&rom[i * reg::rom_stride], &raw, sizeof raw);
+  }
+  return rom;
+}
+
+ByteRange beats_around(ByteRange range) {
+  const unsigned begin = range.offset / reg::beat_bytes * reg::beat_bytes;
+  const unsigned end = (range.end() + reg::beat_bytes - 1) / reg::beat_bytes * reg::beat_bytes;
+  return {begin, end - begin};
+}
+
 Driver::Driver(const sc_core::sc_module_name& name, const Machine& machine)
     : sc_module(name), machine_(machine) {}
 
 void Driver::load(const Image& image) {
-  const Encoding encoding(machine_);
-  std::vector<RawWord> rom;
-  rom.reserve(image.words.size());
-  for (const Word& word : image.words) rom.push_back(encoding.encode(word));
-  transfer(TLM_WRITE_COMMAND, reg::rom_base, rom.data(), rom.size() * reg::rom_stride);
+  Bytes rom = rom_bytes(machine_, image.words);
+  transfer({TLM_WRITE_COMMAND, reg::rom_base, rom.data(), rom.size()});
   for (const Constant& constant : image.constants) {
     write_word(constant.word, to_digits(machine_.representation, constant.value));
   }
@@ -102,67 +111,65 @@ PortData Driver::read_outputs(const Entry& entry) {
 
 std::uint32_t Driver::read_register(std::uint32_t address) {
   std::uint32_t value = 0;
-  transfer(TLM_READ_COMMAND, address, &value, sizeof value);
+  transfer({TLM_READ_COMMAND, address, &value, sizeof value});
   return value;
 }
 
 void Driver::write_register(std::uint32_t address, std::uint32_t value) {
-  transfer(TLM_WRITE_COMMAND, address, &value, sizeof value);
+  transfer({TLM_WRITE_COMMAND, address, &value, sizeof value});
 }
 
 Value Driver::read_word(RamAddress address) {
   Value value;
-  transfer(TLM_READ_COMMAND, reg::ram_base + address * reg::ram_stride, value.limbs.data(),
-           machine_.representation.limbs() * sizeof(Limb));
+  transfer({TLM_READ_COMMAND, machine_, address, value});
   return value;
 }
 
 void Driver::write_word(RamAddress address, Value value) {
-  transfer(TLM_WRITE_COMMAND, reg::ram_base + address * reg::ram_stride, value.limbs.data(),
-           machine_.representation.limbs() * sizeof(Limb));
+  transfer({TLM_WRITE_COMMAND, machine_, address, value});
 }
 
 Bytes Driver::read_bytes(ByteRange range) {
   const ByteRange beats = beats_around(range);
   Bytes bytes(beats.length);
-  transfer(TLM_READ_COMMAND, reg::buffer_base + beats.offset, bytes.data(), bytes.size());
+  transfer({TLM_READ_COMMAND, reg::buffer_base + beats.offset, bytes.data(), bytes.size()});
   const auto first = bytes.begin() + (range.offset - beats.offset);
   return {first, first + range.length};
 }
 
 void Driver::write_bytes(unsigned offset, std::span<const std::uint8_t> bytes) {
   Bytes data(bytes.begin(), bytes.end());
-  transfer(TLM_WRITE_COMMAND, reg::buffer_base + offset, data.data(), data.size());
+  transfer({TLM_WRITE_COMMAND, reg::buffer_base + offset, data.data(), data.size()});
 }
 
 tlm::tlm_response_status Driver::transport(tlm::tlm_command command, std::uint64_t address,
                                            void* data, std::size_t length) {
-  tlm::tlm_generic_payload txn;
-  txn.set_command(command);
-  txn.set_address(address);
-  txn.set_data_ptr(static_cast<unsigned char*>(data));
-  txn.set_data_length(static_cast<unsigned>(length));
-  txn.set_streaming_width(static_cast<unsigned>(length));
-  sc_core::sc_time delay;
-  socket->b_transport(txn, delay);
-  sc_core::wait(delay);
-  bytes_moved_ += length;
+  Transaction txn(command, address, data, length);
+  send(txn);
   return txn.get_response_status();
 }
 
-void Driver::transfer(tlm::tlm_command command, std::uint64_t address, void* data,
-                      std::size_t length) {
-  if (length == 0) return;
-  if (const auto status = transport(command, address, data, length);
-      status != tlm::TLM_OK_RESPONSE) {
-    throw MachineError(fmt::format(
-        "the accelerator refused to {} {} bytes at {:#x} (TLM status {})",
-        command == TLM_READ_COMMAND ? "read" : "write", length, address, static_cast<int>(status)));
+void Driver::send(tlm::tlm_generic_payload& txn) {
+  sc_core::sc_time delay;
+  socket->b_transport(txn, delay);
+  sc_core::wait(delay);
+  bytes_moved_ += txn.get_data_length();
+}
+
+void Driver::transfer(Transaction txn) {
+  // A bus may change the address on the way.
+  const BusTransfer wanted{.is_write = txn.is_write(),
+                           .address = static_cast<std::uint32_t>(txn.get_address()),
+                           .data = {txn.get_data_ptr(), txn.get_data_length()}};
+  if (wanted.data.empty()) return;
+  send(txn);
+  if (txn.is_response_error()) {
+    throw MachineError(fmt::format("the accelerator refused to {} {} at {:#x} (TLM status {})",
+                                   wanted.is_write ? "write" : "read",
+                                   counted(wanted.data.size(), "byte"), wanted.address,
+                                   static_cast<int>(txn.get_response_status())));
   }
-  if (watcher_ == nullptr) return;
-  watcher_->on_transfer({.is_write = command == TLM_WRITE_COMMAND,
-                         .address = static_cast<std::uint32_t>(address),
-                         .data = {static_cast<const std::uint8_t*>(data), length}});
+  if (watcher_ != nullptr) watcher_->on_transfer(wanted);
 }
 
 }  // namespace isovp

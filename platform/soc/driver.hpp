@@ -2,6 +2,7 @@
 
 #include <span>
 #include <systemc>
+#include <vector>
 
 #include <tlm_utils/simple_initiator_socket.h>
 
@@ -10,8 +11,15 @@
 #include "models/types/machine.hpp"
 #include "platform/soc/bus_watcher.hpp"
 #include "platform/soc/port_data.hpp"
+#include "platform/soc/transaction.hpp"
 
 namespace isovp {
+
+/// The ROM as the register map has it.
+Bytes rom_bytes(const Machine& machine, const std::vector<Word>& words);
+
+/// The whole beats that cover `range`, which is how the byte buffer is reached.
+ByteRange beats_around(ByteRange range);
 
 /// The host's side of the register map, for any level. It moves bytes, converts numbers to the
 /// machine's digits and starts routines; it computes nothing else. Call it from a thread.
@@ -53,7 +61,9 @@ class Driver final : public sc_core::sc_module {
   [[nodiscard]] std::uint64_t bytes_moved() const { return bytes_moved_; }
 
  private:
-  void transfer(tlm::tlm_command command, std::uint64_t address, void* data, std::size_t length);
+  void send(tlm::tlm_generic_payload& txn);
+  /// Sends it, judges the response and tells the watcher.
+  void transfer(Transaction txn);
 
   const Machine& machine_;
   BusWatcher* watcher_ = nullptr;

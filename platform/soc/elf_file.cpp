@@ -145,6 +145,11 @@ const ElfSymbol* ElfFile::function_at(std::uint64_t address) const {
   return found == symbols_.end() ? nullptr : &*found;
 }
 
+std::string_view ElfFile::function_name(std::uint64_t address) const {
+  const ElfSymbol* function = function_at(address);
+  return function == nullptr ? std::string_view("?") : function->name;
+}
+
 std::string ElfFile::describe(std::uint64_t address) const {
   const ElfSymbol* function = function_at(address);
   if (function == nullptr) return fmt::format("{:#x}", address);

@@ -39,12 +39,14 @@ class ElfFile {
   [[nodiscard]] const ElfSymbol* find(std::string_view symbol_name) const;
   /// Throws InputError if there is none of that name.
   [[nodiscard]] const ElfSymbol& symbol(std::string_view symbol_name) const;
-  /// The function that holds the address, or null.
-  [[nodiscard]] const ElfSymbol* function_at(std::uint64_t address) const;
+  /// Of the function that holds the address; "?" if none does.
+  [[nodiscard]] std::string_view function_name(std::uint64_t address) const;
   /// Such as "0x80000124 (main+0x1c)".
   [[nodiscard]] std::string describe(std::uint64_t address) const;
 
  private:
+  [[nodiscard]] const ElfSymbol* function_at(std::uint64_t address) const;
+
   std::string name_;
   std::uint64_t entry_ = 0;
   std::vector<ElfSegment> segments_;

@@ -1,6 +1,11 @@
 #include "firmware/host/sike/api.h"
 #include "firmware/host/sike/shake256.h"
 
+// Tells the simulator which prime this is built for, and takes no memory.
+#define QUOTED(text) #text
+#define DEFINE_SYMBOL(name, value) __asm__(".globl " #name "\n.set " #name ", " QUOTED(value))
+DEFINE_SYMBOL(sike_prime_bits, SIKE_P_BITS);
+
 // A secret key holds the rejection secret, the key and the public key.
 enum { KEY_OFFSET = SIKE_MESSAGE_BYTES, PUBLIC_KEY_OFFSET = KEY_OFFSET + SIDH_KEY3_BYTES };
 

@@ -11,10 +11,12 @@
 #include <fmt/core.h>
 
 #include "firmware/host/cortex_m4/board.h"
-#include "models/isa/prime.hpp"
+#include "models/isa/files.hpp"
+#include "models/isa/text.hpp"
 #include "models/types/error.hpp"
 #include "platform/cortex_m4/job.hpp"
 #include "platform/cosim/process.hpp"
+#include "platform/simulation/hosts/hosted_kem.hpp"
 
 namespace isovp {
 namespace {
@@ -106,9 +108,7 @@ class Emulator {
   }
 
   void require_injection_done() const {
-    if (!has_run_ || settings_.inject <= field_operations_) return;
-    throw InputError(fmt::format("--inject {} is past the end: there are {} field operations",
-                                 settings_.inject, field_operations_));
+    if (has_run_) require_injection_within(settings_.inject, field_operations_);
   }
 
  private:
@@ -121,9 +121,10 @@ class Emulator {
 
 class CortexM4Kem final : public KemEngine {
  public:
-  CortexM4Kem(Machine machine, const SimulationOptions& options, std::string elf)
-      : KemEngine(std::move(machine), options),
-        emulator_(this->machine(), options, std::move(elf)) {}
+  CortexM4Kem(Machine machine, const SimulationOptions& options, const std::string& elf)
+      : KemEngine(std::move(machine), options), emulator_(this->machine(), options, elf) {
+    if (!elf.empty()) require_built_for({elf, read_file(elf), ElfMachine::arm}, parameters());
+  }
 
   void keygen(const KemCoins& coins, Exchange& exchange) override {
     run("keygen", "crypto_kem_keypair", {{M4_KEYGEN}, coins.rejection_secret, coins.key},
@@ -164,8 +165,8 @@ class CortexM4Kem final : public KemEngine {
     for (const Output& output : outputs) expected += output.length;
     if (result.exit_code != 0 || result.output.size() != expected) {
       throw MachineError(fmt::format(
-          "{}: the firmware exits with {} after {} bytes of output, where SIKE{} has {}", step,
-          result.exit_code, result.output.size(), parameters().name, expected));
+          "{}: the firmware exits with {} after {} of output, where SIKE{} has {}", step,
+          result.exit_code, counted(result.output.size(), "byte"), parameters().name, expected));
     }
     auto next = result.output.begin();
     for (const auto& [bytes, length] : outputs) {
@@ -185,7 +186,7 @@ bool can_run_cortex_m4() { return find_emulator().has_value(); }
 Machine bare_processor(const MachineChoice& choice) {
   Machine machine;
   machine.design = load_design(choice);
-  machine.prime_name = parse_prime(choice.prime.empty() ? machine.design.prime : choice.prime).name;
+  machine.prime_name = chosen_prime(machine.design, choice).name;
   return machine;
 }
 
@@ -200,8 +201,7 @@ std::unique_ptr<KemEngine> make_cortex_m4_kem(const MachineChoice& choice,
         fmt::format("the design {} has firmware for p434, p503, p610 and p751, not for {}",
                     machine.design.name, machine.prime_name));
   }
-  if (!is_built_in && firmware.find_first_of("./") == std::string::npos &&
-      !std::filesystem::exists(firmware)) {
+  if (!is_built_in && !names_a_file(firmware)) {
     throw InputError(fmt::format("the Cortex-M4 has no firmware '{}'; use {} or an ELF file",
                                  firmware, built_in_m4_firmware));
   }
@@ -211,6 +211,11 @@ std::unique_ptr<KemEngine> make_cortex_m4_kem(const MachineChoice& choice,
 CortexM4Run run_on_cortex_m4(const std::string& path, const MachineChoice& choice,
                              const SimulationOptions& options) {
   const Machine machine = bare_processor(choice);
+  if (!is_elf(read_file(path))) {
+    throw InputError(
+        fmt::format("{} is no ELF file, and the design {} has no accelerator to run microcode on",
+                    path, machine.design.name));
+  }
   Emulator emulator(machine, options, path);
   const m4::JobResult result = emulator.run(path, "", {}, nullptr);
   emulator.require_injection_done();

@@ -1,8 +1,11 @@
 #include "platform/simulation/hosts/host_program.hpp"
 
 #include <algorithm>
+#include <filesystem>
+#include <fstream>
 
 #include "models/isa/files.hpp"
+#include "models/isa/text.hpp"
 #include "models/types/error.hpp"
 #include "platform/simulation/hosts/multiplier_soc.hpp"
 #include "platform/simulation/hosts/rocc_simulation.hpp"
@@ -27,8 +30,7 @@ HostedRun run_with_bus(const ElfFile& program, const StoredImage& firmware,
                        const SimulationOptions& options) {
   Simulation simulation(firmware.machine, firmware.image, options);
   const auto [host, accelerator] = simulation.run_on_host(program);
-  simulation.require_injection_done();
-  simulation.close_traces();
+  simulation.finish();
 
   HostedRun run{{accelerator}, host.exit_code};
   run.cycles = ClockRatio(firmware.machine.design).to_accelerator(host.cycles);
@@ -46,6 +48,16 @@ HostedRun run_with_rocc(const ElfFile& program, const StoredImage& rom,
 
 }  // namespace
 
+bool is_host_program(const std::string& path) {
+  if (lower_case(path).ends_with(".elf")) return true;
+  // A look into a pipe would use up its first bytes.
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(path, ignored)) return false;
+  std::string start(4, '\0');
+  std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+  return is_elf(start);
+}
+
 HostProgramResult run_host_program(const std::string& path, const MachineChoice& choice,
                                    const std::string& firmware, const SimulationOptions& options) {
   const Design design = load_design(choice);
@@ -61,8 +73,8 @@ HostProgramResult run_host_program(const std::string& path, const MachineChoice&
   const StoredImage rom =
       is_rocc ? load_firmware(firmware, choice) : watched_firmware(design, choice, firmware);
   const HostedRun run = (is_rocc ? run_with_rocc : run_with_bus)(program, rom, options);
-  const Footprint used{rom.image.words.size(), rom.image.ram_words()};
-  return {rom.machine, run.host->cycles < run.cycles ? used : Footprint{}, run};
+  const bool used_accelerator = run.host->cycles < run.cycles;
+  return {rom.machine, used_accelerator ? footprint_of(rom.image) : Footprint{}, run};
 }
 
 }  // namespace isovp

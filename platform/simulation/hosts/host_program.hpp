@@ -12,6 +12,9 @@ struct HostProgramResult {
   HostedRun run;
 };
 
+/// Whether a file is an ELF file, by its name or its first bytes.
+bool is_host_program(const std::string& path);
+
 /// Runs an ELF file on the design's RISC-V host. A design without a host gets one, with the
 /// accelerator on its bus.
 ///

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "platform/simulation/hosts/rocc_simulation.hpp"
+#include "platform/simulation/hosts/hosted_simulation.hpp"
 #include "traces/run_trace.hpp"
 
 namespace isovp {

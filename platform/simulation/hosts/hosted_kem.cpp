@@ -34,6 +34,15 @@ kem_job job_for(kem_step step) {
 
 }  // namespace
 
+void require_built_for(const ElfFile& program, const SikeParameters& parameters) {
+  const ElfSymbol* stated = program.find("sike_prime_bits");
+  const std::size_t bits = mpz_sizeinbase(parameters.p.get_mpz_t(), 2);
+  if (stated == nullptr || stated->address == bits) return;
+  throw InputError(fmt::format(
+      "{} is SIKE for a prime of {} bits, and {} has {}; give the --prime that it was built for",
+      program.name(), stated->address, parameters.name, bits));
+}
+
 HostedKem::HostedKem(Machine machine, const SimulationOptions& options, Footprint footprint,
                      Maker make)
     : KemEngine(std::move(machine), options), footprint_(footprint), make_(std::move(make)) {

@@ -7,8 +7,13 @@
 
 #include "firmware/host/riscv/kem_job.h"
 #include "platform/simulation/hosts/hosted_simulation.hpp"
+#include "platform/soc/elf_file.hpp"
 
 namespace isovp {
+
+/// Throws InputError if the program's symbol `sike_prime_bits`, which firmware/host/sike defines,
+/// tells of another prime. The results' lengths may not: p503 and p610 share that of `ss`.
+void require_built_for(const ElfFile& program, const SikeParameters& parameters);
 
 /// SIKE by a RISC-V program that is linked with firmware/host/riscv/kem_main.c.
 class HostedKem final : public KemEngine {

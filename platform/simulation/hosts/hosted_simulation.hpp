@@ -1,10 +1,21 @@
 #pragma once
 
+#include <string_view>
+
 #include "platform/simulation/workloads/kem_engine.hpp"
 
 namespace isovp {
 
 class HostSystem;
+
+/// One instruction of the host, in cycles of the accelerator.
+struct HostStep {
+  std::string_view function;
+  Cycle begin = 0;  ///< From 0, through all runs.
+  Cycle cycles = 0;
+  Cycle stalled = 0;  ///< The first of them, in which it waited for the accelerator.
+  Cycle awaited = 0;  ///< Those in which the accelerator waited for it.
+};
 
 /// One run of a program. `cycles` are the accelerator's, from the core's reset to its exit.
 struct HostedRun : KemStep {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <exception>
-#include <filesystem>
 #include <utility>
 
 #include <fmt/core.h>
@@ -14,8 +13,10 @@
 #include "models/reference/integers.hpp"
 #include "models/reference/residues.hpp"
 #include "models/types/embedded_file.hpp"
+#include "models/types/error.hpp"
 #include "platform/simulation/hosts/hosted_kem.hpp"
 #include "platform/simulation/hosts/multiplier_traces.hpp"
+#include "platform/simulation/sike_primes.hpp"
 #include "platform/soc/clock.hpp"
 #include "platform/soc/riscv/clock_ratio.hpp"
 #include "platform/soc/riscv/host_system.hpp"
@@ -60,10 +61,7 @@ class MultiplierSoc final : public sc_core::sc_module, public HostedSimulation, 
   HostedRun run() override { return run_within(options_.max_cycles); }
 
   void finish() override {
-    if (options_.inject > products_) {
-      throw InputError(fmt::format("--inject {} is past the end: the multiplier makes {} products",
-                                   options_.inject, products_));
-    }
+    require_injection_within(options_.inject, products_);
     traces_.close();
   }
 
@@ -144,8 +142,7 @@ class MultiplierSoc final : public sc_core::sc_module, public HostedSimulation, 
     const auto own_cycle = [&](HostCycle cycle) {
       return cycle_at(began_ + sc_time::from_value(cycle * host_period_.value()));
     };
-    const ElfSymbol* function = host_.program().function_at(pc);
-    traces_.tracks().add({.function = function == nullptr ? std::string_view("?") : function->name,
+    traces_.tracks().add({.function = host_.program().function_name(pc),
                           .begin = own_cycle(begin),
                           .cycles = own_cycle(end) - own_cycle(begin)});
   }
@@ -169,10 +166,10 @@ class MultiplierSoc final : public sc_core::sc_module, public HostedSimulation, 
 ElfFile sike_program(const Machine& machine, const std::string& firmware) {
   const std::vector<std::string> names = {"paper", "software"};
   if (std::ranges::count(names, firmware) == 0) {
-    std::error_code ignored;
-    if (firmware.find_first_of("./") != std::string::npos ||
-        std::filesystem::exists(firmware, ignored)) {
-      return {firmware, read_file(firmware)};
+    if (names_a_file(firmware)) {
+      ElfFile program(firmware, read_file(firmware));
+      require_built_for(program, sike_parameters_for(machine.prime_name));
+      return program;
     }
     throw InputError(fmt::format("the design {} has no firmware '{}'{}", machine.design.name,
                                  firmware, suggestion(firmware, names)));
@@ -194,7 +191,7 @@ Machine load_lone_multiplier(const MachineChoice& choice) {
   Machine machine;
   machine.design = load_design(choice);
   const Design& design = machine.design;
-  const Prime prime = parse_prime(choice.prime.empty() ? design.prime : choice.prime);
+  const Prime prime = chosen_prime(design, choice);
   machine.prime_name = prime.name;
   machine.representation = find_representation(design, prime);
   if (machine.representation.form != Form::binary || design.mul.latency == automatic) {

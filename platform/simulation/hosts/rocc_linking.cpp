@@ -8,6 +8,7 @@
 #include "firmware/host/cgrha/sike_set.h"
 #include "firmware/toolchain/rom_symbols.hpp"
 #include "models/isa/elaborate.hpp"
+#include "models/isa/text.hpp"
 #include "models/types/error.hpp"
 #include "platform/simulation/sike_primes.hpp"
 
@@ -20,8 +21,8 @@ void fill_variable(const ElfFile& program, const ElfSymbol& variable, HostMemory
   const std::span bytes(reinterpret_cast<const std::uint8_t*>(content.data()),
                         content.size() * sizeof(T));
   if (bytes.size() > variable.size) {
-    throw InputError(fmt::format("{}: {} has {} bytes, and the ROM needs {}", program.name(),
-                                 variable.name, variable.size, bytes.size()));
+    throw InputError(fmt::format("{}: {} has {}, and the ROM needs {}", program.name(),
+                                 variable.name, counted(variable.size, "byte"), bytes.size()));
   }
   try {
     memory.write(variable.address, bytes);

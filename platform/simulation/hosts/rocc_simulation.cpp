@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <exception>
 #include <utility>
 
 #include <fmt/core.h>
@@ -113,10 +112,9 @@ class RoccPlatform final : public RoccSimulation, RoccListener, HostObserver {
 
   void on_instruction(std::uint64_t pc, HostCycle begin, HostCycle end) override {
     const RoccFrontEnd& front_end = bench_.front_end();
-    const ElfSymbol* function = host().program().function_at(pc);
     const Cycle first = front_end.own_cycle(begin);
     const Cycle waited = front_end.waited_until(end);
-    HostStep step{.function = function == nullptr ? std::string_view("?") : function->name,
+    HostStep step{.function = host().program().function_name(pc),
                   .begin = origin_ + first,
                   .cycles = front_end.own_cycle(end) - first,
                   .awaited = waited - std::exchange(waited_, waited)};
@@ -168,7 +166,7 @@ std::unique_ptr<KemEngine> make_rocc_kem(StoredImage rom, const SimulationOption
         rom.machine.design.name));
   }
   Machine machine = rom.machine;
-  const Footprint footprint{rom.image.words.size(), rom.image.ram_words()};
+  const Footprint footprint = footprint_of(rom.image);
   return std::make_unique<HostedKem>(std::move(machine), options, footprint,
                                      [rom = std::move(rom), options, on_made = std::move(on_made)] {
                                        const EmbeddedFile& file = rocc_programs().front();

@@ -2,22 +2,11 @@
 
 #include <functional>
 #include <memory>
-#include <string>
-#include <string_view>
 
 #include "platform/simulation/hosts/hosted_simulation.hpp"
 #include "platform/soc/elf_file.hpp"
 
 namespace isovp {
-
-/// One instruction of the host, in cycles of the accelerator.
-struct HostStep {
-  std::string_view function;
-  Cycle begin = 0;  ///< From 0, through all runs.
-  Cycle cycles = 0;
-  Cycle stalled = 0;  ///< The first of them, in which it waited for the accelerator.
-  Cycle awaited = 0;  ///< Those in which the accelerator waited for it.
-};
 
 /// A host with the accelerator on its RoCC port. `routine_cycles` has the entries that ran.
 class RoccSimulation : public HostedSimulation {

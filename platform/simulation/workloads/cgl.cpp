@@ -92,8 +92,7 @@ CglResult run_cgl(const MachineChoice& choice, const SimulationOptions& options,
                   const Bytes& message) {
   CglHasher hasher(choice, options, message.size());
   CglResult result = hasher.hash(message);
-  hasher.simulation().require_injection_done();
-  hasher.simulation().close_traces();
+  hasher.simulation().finish();
   return result;
 }
 

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "models/isa/text.hpp"
 #include "models/types/error.hpp"
 
 namespace isovp {
@@ -18,12 +17,12 @@ Bytes output(const RunResult& result, const std::string& name) {
 
 Kem::Kem(Simulation& simulation)
     : KemEngine(simulation.machine(), simulation.options()),
-      footprint_{simulation.image().words.size(), simulation.image().ram_words()},
+      footprint_(footprint_of(simulation.image())),
       simulation_(&simulation) {}
 
 Kem::Kem(StoredImage program, const SimulationOptions& options)
     : KemEngine(std::move(program.machine), options),
-      footprint_{program.image.words.size(), program.image.ram_words()},
+      footprint_(footprint_of(program.image)),
       image_(std::move(program.image)) {}
 
 Simulation& Kem::simulation() {
@@ -57,9 +56,7 @@ void Kem::decaps(Exchange& exchange) {
 }
 
 void Kem::finish() {
-  if (simulation_ == nullptr) return;
-  simulation_->require_injection_done();
-  simulation_->close_traces();
+  if (simulation_ != nullptr) simulation_->finish();
 }
 
 void Kem::set_evidence(const Evidence& evidence) { simulation().set_evidence(evidence); }

@@ -4,7 +4,6 @@
 #include <optional>
 #include <string>
 
-#include "platform/simulation/sike_primes.hpp"
 #include "platform/simulation/workloads/kem_engine.hpp"
 
 namespace isovp {

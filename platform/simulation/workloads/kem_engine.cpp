@@ -1,15 +1,41 @@
 #include "platform/simulation/workloads/kem_engine.hpp"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "models/isa/text.hpp"
+#include "models/reference/sike.hpp"
 #include "models/types/error.hpp"
 #include "platform/simulation/hosts/cortex_m4.hpp"
 #include "platform/simulation/hosts/multiplier_soc.hpp"
 #include "platform/simulation/hosts/rocc_simulation.hpp"
+#include "platform/simulation/sike_primes.hpp"
 #include "platform/simulation/workloads/kem.hpp"
 
 namespace isovp {
+
+KemStep Exchange::total() const {
+  KemStep sum;
+  for (const auto& [name, step] : steps) {
+    sum.cycles += step.cycles;
+    sum.operations += step.operations;
+    sum.transfer_bytes += step.transfer_bytes;
+    sum.transfer_cycles += step.transfer_cycles;
+    for (const auto& [path, count] : step.peaks) sum.peaks[path] = std::max(sum.peaks[path], count);
+    if (!step.host) continue;
+    const HostWork before = sum.host.value_or(HostWork{});
+    sum.host = {before.instructions + step.host->instructions, before.cycles + step.host->cycles};
+  }
+  return sum;
+}
+
+Exchange reference_exchange(const SikeParameters& parameters, const Seed& seed) {
+  const KemCoins coins = draw_coins(parameters, seed);
+  const sike::KeyPair keys = sike::keygen(parameters, coins);
+  const sike::Encapsulation sent = sike::encaps(parameters, keys.public_key, coins.message);
+  return {keys.public_key, keys.secret_key, sent.ciphertext, sent.shared_secret, {}};
+}
 
 KemEngine::KemEngine(Machine machine, SimulationOptions options)
     : machine_(std::move(machine)),
@@ -31,6 +57,21 @@ Exchange KemEngine::exchange(const Seed& seed) {
   return exchange;
 }
 
+KemStep KemEngine::step_alone(const std::string& step, const Seed& seed) {
+  const KemCoins coins = draw_coins(parameters_, seed);
+  Exchange exchange;
+  if (step == "keygen") {
+    keygen(coins, exchange);
+  } else if (step == "encaps") {
+    exchange.pk = sike::keygen(parameters_, coins).public_key;
+    encaps(coins, exchange);
+  } else {
+    exchange = reference_exchange(parameters_, seed);
+    decaps(exchange);
+  }
+  return exchange.steps.at(step);
+}
+
 std::unique_ptr<KemEngine> make_kem_engine(const MachineChoice& choice, const std::string& firmware,
                                            const SimulationOptions& options) {
   const Design design = load_design(choice);
@@ -42,17 +83,6 @@ std::unique_ptr<KemEngine> make_kem_engine(const MachineChoice& choice, const st
   if (has_coprocessor(design)) return make_rocc_kem(load_firmware(chosen, choice), options);
   throw InputError(fmt::format("there is no SIKE for host.cpu = {} with host.link = {}",
                                design.host_cpu, design.host_link));
-}
-
-void require_model_options(const Design& design, const SimulationOptions& options) {
-  if (options.level != Level::tlm && options.level != Level::cycle) {
-    throw InputError(fmt::format("the design {} has no level {}; use tlm or cycle", design.name,
-                                 name_of(options.level)));
-  }
-  if (!options.rtl.directory.empty())
-    throw InputError(fmt::format("the design {} has no RTL for --rtl to replace", design.name));
-  if (options.trace.wants_waveform() && options.level == Level::tlm)
-    throw InputError("the tlm level has no clock and so no waveform; use --level cycle");
 }
 
 }  // namespace isovp

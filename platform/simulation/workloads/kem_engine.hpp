@@ -20,10 +20,8 @@ struct HostWork {
 /// What one of keygen, encaps and decaps cost. Its rounds are among `routine_cycles`.
 struct KemStep : RunResult {
   std::optional<HostWork> host{};
-  /// Counts that only some engines have, which reports sum over the steps. A name is a path of
-  /// JSON keys, such as "bus/reads".
-  std::map<std::string, std::uint64_t> figures{};
-  /// The same for those of which reports take the largest.
+  /// Counts that only some engines have, of which reports take the largest over the steps. A name
+  /// is a path of JSON keys, such as "field_cycles/mul".
   std::map<std::string, std::uint64_t> peaks{};
 };
 
@@ -34,13 +32,13 @@ struct Exchange {
   Bytes ct;
   Bytes ss;
   std::map<std::string, KemStep> steps;  ///< By name: keygen, encaps, decaps.
+
+  /// The costs of all the steps together, but for their routines'.
+  [[nodiscard]] KemStep total() const;
 };
 
-/// The words that a program uses. An engine without microcode uses none.
-struct Footprint {
-  std::size_t rom_words = 0;
-  std::size_t ram_words = 0;
-};
+/// What SIKE on plain integers makes of a seed. It has no steps.
+Exchange reference_exchange(const SikeParameters& parameters, const Seed& seed);
 
 /// Anything that runs SIKE on bytes and counts what that costs.
 ///
@@ -60,6 +58,8 @@ class KemEngine {
 
   /// All three, as a known-answer record has them. Throws CheckError if the secrets differ.
   Exchange exchange(const Seed& seed);
+  /// One of the three, by name. The reference makes what the earlier ones would have.
+  KemStep step_alone(const std::string& step, const Seed& seed);
 
   /// After the last step: completes the traces, and throws InputError if --inject was past the end.
   virtual void finish() {}
@@ -89,8 +89,5 @@ class KemEngine {
 /// design's. Throws InputError, also for a level that the design lacks.
 std::unique_ptr<KemEngine> make_kem_engine(const MachineChoice& choice, const std::string& firmware,
                                            const SimulationOptions& options);
-
-/// For a design that has only the levels tlm and cycle: throws InputError if the options need more.
-void require_model_options(const Design& design, const SimulationOptions& options);
 
 }  // namespace isovp

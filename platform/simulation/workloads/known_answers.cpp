@@ -185,7 +185,7 @@ std::string first_difference(const Exchange& expected, const Exchange& actual) {
       return hex_text(
           std::span(bytes).subspan(first, std::min<std::size_t>(bytes.size() - first, 16)));
     };
-    return fmt::format("{} differs from byte {}: the file has {}, the machine gave {}", name, first,
+    return fmt::format("{} differs from byte {}: expected {}, the machine gave {}", name, first,
                        from_there(expected.*field), from_there(actual.*field));
   }
   return "";

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "models/isa/source.hpp"
-#include "platform/simulation/workloads/kem.hpp"
+#include "platform/simulation/workloads/kem_engine.hpp"
 
 namespace isovp {
 

@@ -64,7 +64,6 @@ class Hart {
   [[nodiscard]] CsrFile& csrs() { return csrs_; }
   [[nodiscard]] const Counters& counters() const { return counters_; }
   [[nodiscard]] HostCycle cycle() const { return counters_.cycles; }
-  [[nodiscard]] HostCycle stall_cycles() const { return stall_cycles_; }
 
  private:
   /// All that most instructions change besides a register, small enough for the host's registers.
@@ -93,7 +92,6 @@ class Hart {
   std::array<HostCycle, discard + 1> ready_{};  ///< When an instruction may use each register.
   std::uint64_t pc_ = 0;
   Counters counters_;
-  HostCycle stall_cycles_ = 0;
   CsrFile csrs_{false};
   bool asleep_ = false;
   /// By address. An entry counts only if its bits are those fetched, so it is never stale.

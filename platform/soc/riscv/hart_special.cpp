@@ -31,7 +31,6 @@ void Hart::reset(std::uint64_t entry, bool has_coprocessor) {
   ready_ = {};
   set_pc(entry);
   counters_ = {};
-  stall_cycles_ = 0;
   csrs_ = CsrFile(has_coprocessor);
   asleep_ = false;
 }
@@ -41,11 +40,7 @@ void Hart::take(const Trap& trap) {
   counters_.cycles += 1 + timing::flush_penalty;
 }
 
-void Hart::stall_until(HostCycle cycle) {
-  if (cycle <= counters_.cycles) return;
-  stall_cycles_ += cycle - counters_.cycles;
-  counters_.cycles = cycle;
-}
+void Hart::stall_until(HostCycle cycle) { counters_.cycles = std::max(counters_.cycles, cycle); }
 
 void Hart::retire(const Instruction& instruction, std::uint64_t result, unsigned latency) {
   x_[instruction.rd] = result;

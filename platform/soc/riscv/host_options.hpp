@@ -20,8 +20,7 @@ struct HostOptions {
 struct HostResult {
   int exit_code = 0;
   std::uint64_t instructions = 0;
-  std::uint64_t cycles = 0;        ///< Of the core's clock, from reset to exit.
-  std::uint64_t stall_cycles = 0;  ///< Of those, spent waiting for the coprocessor or in `wfi`.
+  std::uint64_t cycles = 0;  ///< Of the core's clock, from reset to exit.
 };
 
 }  // namespace isovp

@@ -9,6 +9,7 @@
 #include <fmt/core.h>
 
 #include "firmware/host/riscv/memory_map.h"
+#include "models/isa/text.hpp"
 #include "models/types/error.hpp"
 #include "platform/soc/bus.hpp"
 #include "platform/soc/devices.hpp"
@@ -61,8 +62,8 @@ struct HostSystem::Parts {
 
   std::span<std::uint8_t> window(std::uint64_t address, std::size_t size) {
     if (in_memory(address, size)) return memory.bytes().subspan(address - ISOVP_MEMORY, size);
-    throw MachineError(
-        fmt::format("{} bytes at {:#x} lie outside the host's memory", size, address));
+    throw MachineError(fmt::format("an access of {} at {:#x} lies outside the host's memory",
+                                   counted(size, "byte"), address));
   }
 
   [[nodiscard]] bool debugging() const { return debugger && debugger->attached(); }
@@ -76,6 +77,7 @@ struct HostSystem::Parts {
   void consult_debugger();
   void handle(const Trap& trap);
   void refuse_endless_wait();
+  [[nodiscard]] std::string with_overflow(const std::string& symptom) const;
   [[nodiscard]] riscv::Instruction next_instruction();
   [[noreturn]] void fail(gdb::Signal signal, const std::string& text);
 
@@ -118,8 +120,8 @@ void HostSystem::Parts::run(HostCycle max_cycles) {
   core.synchronize();
   if (!exit_code || hart.cycle() > max_cycles) {
     fail(gdb::Signal::time_limit,
-         fmt::format("the run is longer than --max-cycles allows, which is {} cycles of the host",
-                     max_cycles));
+         fmt::format("the run is longer than --max-cycles allows, which is {} of the host",
+                     counted(max_cycles, "cycle")));
   }
 }
 
@@ -162,16 +164,16 @@ void HostSystem::Parts::handle(const Trap& trap) {
     just_resumed = true;
     return;
   }
-  latest_trap = fmt::format("the host trapped on {} (mcause {:#x}){}, cycle {}, with ra {}",
-                            trap_text(trap), static_cast<std::uint64_t>(trap.cause), place(),
-                            hart.cycle(), program->describe(hart.x(1)));
+  latest_trap = with_overflow(fmt::format(
+      "the host trapped on {} (mcause {:#x}){}, cycle {}, with ra {}", trap_text(trap),
+      static_cast<std::uint64_t>(trap.cause), place(), hart.cycle(), program->describe(hart.x(1))));
   const std::uint64_t handler = hart.csrs().handler();
   const bool can_enter = in_memory(handler, 2) && handler != hart.pc();
   if (debugging()) {
     // GDB stops on the guilty instruction, with the registers that it had.
     const ElfSymbol* fallback = program->find("isovp_default_trap");
     if (!can_enter || (fallback != nullptr && fallback->address == handler)) {
-      just_resumed = !debugger->report(signal_for(trap.cause), trap_text(trap));
+      just_resumed = !debugger->report(signal_for(trap.cause), with_overflow(trap_text(trap)));
       if (just_resumed) return;
       throw MachineError(latest_trap);
     }
@@ -188,9 +190,30 @@ void HostSystem::Parts::refuse_endless_wait() {
   }
   core.synchronize();
   if (core.may_be_interrupted()) return;
-  throw MachineError((hart.asleep() ? "the host waits for an interrupt that cannot come"
-                                    : "the host is in an endless loop") +
+  throw MachineError(with_overflow(hart.asleep()
+                                       ? "the host waits for an interrupt that cannot come"
+                                       : "the host is in an endless loop") +
                      place());
+}
+
+/// The stack of link.ld grows down toward the data and the code, and nothing guards them. What goes
+/// wrong once it has reached them is only a symptom, so the message leads with the cause.
+std::string HostSystem::Parts::with_overflow(const std::string& symptom) const {
+  // Farther below, `sp` is more likely unset or spoilt.
+  constexpr std::uint64_t largest_frame = 1 << 30;
+  const ElfSymbol* top = program->find("__stack_top");
+  const ElfSymbol* data = program->find("__data_start");
+  const ElfSymbol* bss_end = program->find("__bss_end");
+  if (top == nullptr || data == nullptr || bss_end == nullptr) return symptom;
+  std::uint64_t bottom = bss_end->address;
+  for (const ElfSegment& segment : program->segments())
+    bottom = std::max(bottom, segment.address + segment.size);
+  const std::uint64_t sp = hart.x(2);
+  if (sp >= bottom || bottom - sp > largest_frame) return symptom;
+  // A program may also keep stacks of its own among its data.
+  return fmt::format("the stack {} overflowed: sp is {:#x}, below its {} KiB from {:#x}\n  then {}",
+                     sp < data->address ? "has" : "seems to have", sp,
+                     (top->address - bottom) >> 10, bottom, symptom);
 }
 
 riscv::Instruction HostSystem::Parts::next_instruction() {
@@ -201,8 +224,9 @@ riscv::Instruction HostSystem::Parts::next_instruction() {
 }
 
 void HostSystem::Parts::fail(gdb::Signal signal, const std::string& text) {
-  const std::string message = text + place();
-  if (debugging()) debugger->report(signal, text);
+  const std::string cause = with_overflow(text);
+  const std::string message = cause + place();
+  if (debugging()) debugger->report(signal, cause);
   throw MachineError(message);
 }
 
@@ -260,7 +284,7 @@ HostResult HostSystem::run(HostCycle max_cycles) {
   if (!parts_->program) throw std::logic_error("the host has no program");
   parts_->run(max_cycles);
   const riscv::Hart& hart = parts_->hart;
-  return {*parts_->exit_code, hart.counters().instructions, hart.cycle(), hart.stall_cycles()};
+  return {*parts_->exit_code, hart.counters().instructions, hart.cycle()};
 }
 
 }  // namespace isovp

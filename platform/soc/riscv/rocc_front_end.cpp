@@ -7,10 +7,11 @@
 
 #include "firmware/host/cgrha/interface.h"
 #include "models/arith/algorithms.hpp"
-#include "models/isa/encoding.hpp"
 #include "models/isa/register_map.hpp"
+#include "models/isa/text.hpp"
 #include "models/reference/integers.hpp"
 #include "models/types/error.hpp"
+#include "platform/soc/driver.hpp"
 
 namespace isovp {
 namespace {
@@ -72,14 +73,10 @@ RoccFrontEnd::RoccFrontEnd(const sc_core::sc_module_name& name, RegisterTarget& 
 }
 
 void RoccFrontEnd::load_rom(const std::vector<Word>& words) {
-  const Encoding encoding(ram_machine());
-  std::vector<RawWord> rom;
   returns_.clear();
-  for (const Word& word : words) {
-    rom.push_back(encoding.encode(word));
-    returns_.push_back(word.returns);
-  }
-  access(tlm::TLM_WRITE_COMMAND, reg::rom_base, rom.data(), rom.size() * reg::rom_stride);
+  for (const Word& word : words) returns_.push_back(word.returns);
+  Bytes rom = rom_bytes(ram_machine(), words);
+  access({tlm::TLM_WRITE_COMMAND, reg::rom_base, rom.data(), rom.size()});
 }
 
 void RoccFrontEnd::set_limit(Cycle limit) {
@@ -127,8 +124,8 @@ RoccFrontEnd::Work RoccFrontEnd::load_init_data(std::uint64_t address, HostMemor
   const ByteRange range = buffer_range(init.buffer_offset, init.byte_count);
   if (init.item_count >= ram_machine().design.ram_words || init.item_bytes > CGRHA_INTEGER_BYTES) {
     throw RoccRefusal(fmt::format(
-        "the initial data have {} items of {} bytes; the most is {} of {}", init.item_count,
-        init.item_bytes, ram_machine().design.ram_words - 1, CGRHA_INTEGER_BYTES));
+        "the initial data have {} of {}; the most is {} of {}", counted(init.item_count, "item"),
+        counted(init.item_bytes, "byte"), ram_machine().design.ram_words - 1, CGRHA_INTEGER_BYTES));
   }
 
   if (init.prime != 0) choose_prime(from_little_endian(fetch(init.prime, CGRHA_INTEGER_BYTES)));
@@ -168,8 +165,8 @@ RoccFrontEnd::Work RoccFrontEnd::execute(std::uint64_t first, std::uint64_t end,
   if (has_argument) first &= ~(CGRHA_HAS_ARGUMENT | std::uint64_t{0xff} << CGRHA_ARGUMENT_SHIFT);
   if (first >= end || end > returns_.size() || !returns_[end - 1]) {
     throw RoccRefusal(fmt::format(
-        "the ROM addresses from {} to before {} do not end with a routine; the ROM holds {} words",
-        first, end, returns_.size()));
+        "the ROM addresses from {} to before {} do not end with a routine; the ROM holds {}", first,
+        end, counted(returns_.size(), "word")));
   }
   if (has_argument) access_buffer(tlm::TLM_WRITE_COMMAND, {0, 1}, &argument);
   Work work;
@@ -228,8 +225,9 @@ ByteRange RoccFrontEnd::buffer_range(std::uint64_t offset, std::uint64_t length)
   const unsigned size = ram_machine().design.buffer_bytes;
   if (offset + length <= size)
     return {static_cast<unsigned>(offset), static_cast<unsigned>(length)};
-  throw RoccRefusal(
-      fmt::format("{} bytes at offset {} do not fit the buffer of {}", length, offset, size));
+  throw RoccRefusal(fmt::format("{} at offset {} {} not fit the buffer of {}",
+                                counted(length, "byte"), offset, length == 1 ? "does" : "do",
+                                size));
 }
 
 Cycle RoccFrontEnd::conversion_cycles() const {
@@ -242,56 +240,45 @@ Cycle RoccFrontEnd::waited_until(HostCycle cycle) const {
 
 Value RoccFrontEnd::peek(RamAddress address) {
   Value value;
-  access(tlm::TLM_READ_COMMAND, reg::ram_base + address * reg::ram_stride, value.limbs.data(),
-         ram_machine().representation.limbs() * sizeof(Limb));
+  access({tlm::TLM_READ_COMMAND, ram_machine(), address, value});
   return value;
 }
 
 void RoccFrontEnd::poke(RamAddress address, const Value& value) {
   Value copy = value;
-  access(tlm::TLM_WRITE_COMMAND, reg::ram_base + address * reg::ram_stride, copy.limbs.data(),
-         ram_machine().representation.limbs() * sizeof(Limb));
+  access({tlm::TLM_WRITE_COMMAND, ram_machine(), address, copy});
 }
 
-/// The buffer takes whole beats.
 void RoccFrontEnd::access_buffer(tlm::tlm_command command, ByteRange range, std::uint8_t* bytes) {
   if (range.length == 0) return;
-  const unsigned skipped = range.offset % reg::beat_bytes;
-  const std::uint64_t address = reg::buffer_base + range.offset - skipped;
-  Bytes beats((skipped + range.length + reg::beat_bytes - 1) / reg::beat_bytes * reg::beat_bytes);
-  access(tlm::TLM_READ_COMMAND, address, beats.data(), beats.size());
+  const ByteRange around = beats_around(range);
+  const std::uint64_t address = reg::buffer_base + around.offset;
+  Bytes beats(around.length);
+  const auto first = beats.begin() + (range.offset - around.offset);
+  access({tlm::TLM_READ_COMMAND, address, beats.data(), beats.size()});
   if (command == tlm::TLM_READ_COMMAND) {
-    std::copy_n(beats.begin() + skipped, range.length, bytes);
+    std::copy_n(first, range.length, bytes);
   } else {
-    std::copy_n(bytes, range.length, beats.begin() + skipped);
-    access(command, address, beats.data(), beats.size());
+    std::copy_n(bytes, range.length, first);
+    access({command, address, beats.data(), beats.size()});
   }
 }
 
 /// The front end is wired to the memories, and pays for no bus.
-void RoccFrontEnd::access(tlm::tlm_command command, std::uint64_t address, void* data,
-                          std::size_t length) {
-  tlm::tlm_generic_payload txn;
-  txn.set_command(command);
-  txn.set_address(address);
-  txn.set_data_ptr(static_cast<unsigned char*>(data));
-  txn.set_data_length(static_cast<unsigned>(length));
-  if (socket_->transport_dbg(txn) != length)
-    throw MachineError(fmt::format("the accelerator has no {} bytes at {:#x}", length, address));
+void RoccFrontEnd::access(Transaction txn) {
+  if (socket_->transport_dbg(txn) == txn.get_data_length()) return;
+  throw MachineError(fmt::format("the accelerator refused an access of {} at {:#x}",
+                                 counted(txn.get_data_length(), "byte"), txn.get_address()));
 }
 
 std::uint32_t RoccFrontEnd::read_register(std::uint32_t address) {
   std::uint32_t value = 0;
-  access(tlm::TLM_READ_COMMAND, address, &value, sizeof value);
+  access({tlm::TLM_READ_COMMAND, address, &value, sizeof value});
   return value;
 }
 
 void RoccFrontEnd::write_register(std::uint32_t address, std::uint32_t value) {
-  tlm::tlm_generic_payload txn;
-  txn.set_write();
-  txn.set_address(address);
-  txn.set_data_ptr(reinterpret_cast<unsigned char*>(&value));
-  txn.set_data_length(sizeof value);
+  Transaction txn(tlm::TLM_WRITE_COMMAND, address, &value, sizeof value);
   sc_core::sc_time delay;
   socket_->b_transport(txn, delay);
   sc_core::wait(delay);

@@ -14,6 +14,7 @@
 #include "platform/soc/riscv/accelerator_ram.hpp"
 #include "platform/soc/riscv/clock_ratio.hpp"
 #include "platform/soc/riscv/coprocessor.hpp"
+#include "platform/soc/transaction.hpp"
 
 namespace isovp {
 
@@ -44,8 +45,9 @@ class RoccFrontEnd final : public sc_core::sc_module, public Coprocessor, public
   RoccFrontEnd(const sc_core::sc_module_name& name, RegisterTarget& accelerator,
                std::vector<Machine> primes, Clock* wave, RoccListener& listener);
 
-  /// From a thread, after reset. No routine may take more than `limit` cycles.
+  /// From a thread, after reset.
   void load_rom(const std::vector<Word>& words);
+  /// The same. No routine may take more than `limit` cycles.
   void set_limit(Cycle limit);
 
   void restart() override;
@@ -85,7 +87,7 @@ class RoccFrontEnd final : public sc_core::sc_module, public Coprocessor, public
   [[nodiscard]] Cycle conversion_cycles() const;
 
   void access_buffer(tlm::tlm_command command, ByteRange range, std::uint8_t* bytes);
-  void access(tlm::tlm_command command, std::uint64_t address, void* data, std::size_t length);
+  void access(Transaction txn);
   std::uint32_t read_register(std::uint32_t address);
   void write_register(std::uint32_t address, std::uint32_t value);
 

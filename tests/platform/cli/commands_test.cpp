@@ -261,6 +261,43 @@ TEST_CASE("a printed design can be edited and run") {
   check_failure(3, Words{"run", table2, "--design", mine} + table2_inputs, "8 cycles early");
 }
 
+TEST_CASE("a count of one is singular") {
+  const Scratch scratch;
+  const std::string idle = scratch.write("idle.s", "return");
+  const auto text = [](const Words& words) { return isovp(words + quickly).out; };
+  CHECK_THAT(text({"run", idle, "--random", "1"}),
+             Contains(": 1 cycle, ") && Contains("1 random run passed"));
+  CHECK_THAT(text({"profile", idle}), Contains(": 1 cycle\n"));
+  CHECK_THAT(text({"debug", idle, "-x", "quit"}), Contains(": 1 cycle\n"));
+  CHECK_THAT(text({"check", idle}), Contains(" 1 cycle\n"));
+  CHECK_THAT(text({"asm", idle}), Contains(": 1 ROM word, "));
+
+  const Words sum = {"run", scratch.write("sum.uc", "routine f(a: fp) -> (r: fp) { r = a + a }"),
+                     "--in", "a=1"};
+  CHECK_THAT(text(sum), Contains(" 1 field operation agrees with GMP"));
+  check_failure(2, sum + Words{"--inject", "2"}, "there is 1 field operation");
+}
+
+TEST_CASE("the help and the JSON say which level a command takes by itself") {
+  const auto [command, level] = GENERATE(table<std::string, std::string>({{"kem", "cycle"},
+                                                                          {"sweep", "tlm"},
+                                                                          {"papers", "tlm"},
+                                                                          {"export", "tlm"},
+                                                                          {"regress", "cosim"}}));
+  const std::string help = "cosim, board [" + level + "]";
+  CHECK_THAT(isovp({command, "--help"}).out, Contains(help));
+  const std::string page = isovp({"--manual"}).out;
+  const std::size_t section = page.find(level == "cycle" ? ".SH SHARED" : ".SS " + command);
+  CHECK_THAT(page.substr(section, page.find(".SS", section + 1) - section), Contains(help));
+
+  Words words;
+  if (command == "sweep") words = {"sweep", table2, "--vary", "rom.words=64"};
+  if (command == "papers") words = {"papers", "--design", "ffm1"};
+  if (words.empty()) return;
+  CHECK(isovp_json(words).at("level") == level);
+  CHECK(isovp_json(words + Words{"--level", "cycle"}).at("level") == "cycle");
+}
+
 TEST_CASE("the help and the command page name each command") {
   const std::string page = read_file(source_path("docs/commands.md"));
   const Finished help = isovp({"--help"});

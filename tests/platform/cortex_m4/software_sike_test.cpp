@@ -102,6 +102,9 @@ TEST_CASE("what needs an accelerator is refused") {
   check_failure(2, Words{"kem", "--firmware", microcode} + on_m4, "no ELF file");
   check_failure(2, Words{"kem", "--firmware", isovp_program} + on_m4, "32-bit Arm");
   check_failure(2, {"kem", "--design", "cortex-m4", "--prime", "2^127-1"}, "has firmware for p434");
+  check_failure(
+      2, Words{"kem", "--firmware", ISOVP_BINARY_DIR "/platform/cortex_m4/sike_p503.elf"} + on_m4,
+      "is SIKE for a prime of 503 bits");
 }
 
 TEST_CASE("the design prints as a file that loads again") {

@@ -4,7 +4,7 @@
 #include "models/isa/prime.hpp"
 #include "models/isa/text.hpp"
 #include "models/reference/integers.hpp"
-#include "tests/support/program.hpp"
+#include "tests/platform/soc/guest.hpp"
 
 namespace isovp::test {
 namespace {
@@ -17,17 +17,8 @@ std::vector<std::string> on_soc(std::vector<std::string> arguments) {
   return arguments;
 }
 
-std::string compiled(const Scratch& scratch, const std::string& source) {
-  std::string program = scratch.path("program.elf");
-  const Finished cc =
-      run_program({source_path("firmware/host/riscv/cc"), "-O2", source, "-o", program});
-  INFO(cc.err);
-  REQUIRE(cc.status == 0);
-  return program;
-}
-
 std::string powers_example(const Scratch& scratch) {
-  return compiled(scratch, source_path("firmware/host/multiplier/examples/powers.c"));
+  return compile_file(scratch, source_path("firmware/host/multiplier/examples/powers.c"));
 }
 
 void check_soc_answer(const std::string& prime, const std::string& level) {
@@ -132,7 +123,7 @@ TEST_CASE("a program that misuses the lone multiplier faults") {
 #include "runtime.h"
 #define AT(type, offset) (*(volatile type*)(ISOVP_ACCELERATOR + (offset)))
 int main(void) { )" + statement + " return 0; }\n");
-  const Finished run = isovp(on_soc({"run", compiled(scratch, source)}));
+  const Finished run = isovp(on_soc({"run", compile_file(scratch, source)}));
   CHECK(run.status == 3);
   CHECK_THAT(run.err, Contains(cause));
 }
@@ -153,7 +144,7 @@ TEST_CASE("the lone multiplier's products show in all traces") {
 
 TEST_CASE("a SIKE of one's own is prepared, and must be for the chosen prime") {
   const Scratch scratch;
-  const std::string program = compiled(scratch, scratch.write("sike.c", R"(
+  const std::string program = compile_file(scratch, scratch.write("sike.c", R"(
 #include "firmware/host/riscv/runtime.h"
 #include "firmware/host/riscv/kem_job.h"
 ISOVP_NOINIT struct kem_job kem_job;
@@ -174,6 +165,22 @@ int main(void) {
     CHECK(run.status == 2);
     CHECK_THAT(run.err, Contains("give the --prime that it was built for"));
   }
+}
+
+TEST_CASE("a lone decaps refuses the SIKE of a prime whose secrets are as long") {
+  const Words decaps = {"decaps",
+                        "--prime",
+                        "p610",
+                        "--sk",
+                        std::string(2 * 524, '0'),
+                        "--ct",
+                        std::string(2 * 486, '0')};
+  check_failure(2, on_soc(decaps + Words{"--firmware", ISOVP_RISCV_OUTPUT "/sike_paper_p503.elf"}),
+                "is SIKE for a prime of 503 bits, and p610 has 610");
+  check_failure(3,
+                on_soc(decaps + Words{"--firmware", ISOVP_RISCV_OUTPUT "/sike_paper_p610.elf",
+                                      "--max-cycles", "1"}),
+                "allows, which is 1 cycle of the host");
 }
 
 TEST_CASE("ffm2-soc refuses what it does not have") {

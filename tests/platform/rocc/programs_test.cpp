@@ -4,7 +4,7 @@
 #include "models/isa/text.hpp"
 #include "models/reference/sike.hpp"
 #include "platform/simulation/sike_primes.hpp"
-#include "tests/platform/cli/command_line.hpp"
+#include "tests/platform/soc/guest.hpp"
 
 namespace isovp::test {
 namespace {
@@ -21,13 +21,7 @@ class UserProject {
   }
 
   [[nodiscard]] std::string build(const std::string& source) const {
-    std::string elf = scratch_.path("program.elf");
-    const Finished run =
-        run_program({source_path("firmware/host/riscv/cc"), "-O1", "-Wall", "-Wextra", "-Werror",
-                     "-I", scratch_.path(), source, "-o", elf});
-    CAPTURE(run.err);
-    REQUIRE(run.status == 0);
-    return elf;
+    return compile_file(scratch_, source, {"-O1", "-I", scratch_.path()});
   }
 
   /// The command that runs these statements as `main`.
@@ -56,6 +50,8 @@ TEST_CASE("the example calls its own routine, and is refused with another ROM") 
   const nlohmann::json report = isovp_json(command);
   CHECK(report.at("console") == "3 |3 + 4i|^2 = 75\n");
   CHECK(report.at("ops").at("checked") == 4);
+  // The front end converts the inputs and the result, and retires no operation for that.
+  CHECK(report.at("ops").at("convert") == 0);
   CHECK(isovp_json(command + Words{"--level", "tlm"}).at("cycles") == report.at("cycles"));
   CHECK(isovp_json(on_cgrha +
                    Words{"profile", elf, "--firmware", norm_microcode})["cycles"]["total"] ==

@@ -1,17 +1,14 @@
-#include "models/reference/sike.hpp"
-
 #include <list>
 
 #include <catch2/catch.hpp>
-#include <nlohmann/json.hpp>
 
 #include "firmware/toolchain/rom_symbols.hpp"
 #include "models/isa/files.hpp"
-#include "models/isa/text.hpp"
 #include "platform/simulation/hosts/hosted_kem.hpp"
 #include "platform/simulation/hosts/rocc_simulation.hpp"
+#include "tests/platform/simulation/exchanges.hpp"
 
-namespace isovp {
+namespace isovp::test {
 namespace {
 
 const std::vector<std::string> rocc_primes = {"p434", "p503", "p610", "p751"};
@@ -31,22 +28,6 @@ class Engines {
  private:
   std::list<HostedKem> engines_;
 };
-
-Exchange judged_exchange(KemEngine& engine, std::size_t record = 0) {
-  const Seed seed = known_answer_seeds(record + 1).back();
-  Exchange exchange = engine.exchange(seed);
-  const KemCoins coins = draw_coins(engine.parameters(), seed);
-  const sike::KeyPair keys = sike::keygen(engine.parameters(), coins);
-  const auto [ciphertext, secret] =
-      sike::encaps(engine.parameters(), keys.public_key, coins.message);
-  CHECK(hex_text(exchange.pk) == hex_text(keys.public_key));
-  CHECK(hex_text(exchange.sk) == hex_text(keys.secret_key));
-  CHECK(hex_text(exchange.ct) == hex_text(ciphertext));
-  CHECK(hex_text(exchange.ss) == hex_text(secret));
-  for (const auto& [name, step] : exchange.steps)
-    CHECK(step.operations.checked == step.operations.field_operations());
-  return exchange;
-}
 
 void check_equal_counts(const KemStep& a, const KemStep& b) {
   CHECK(a.cycles == b.cycles);
@@ -83,9 +64,9 @@ TEST_CASE("each prime is right, in cycles that depend on neither level nor key")
   }
   for (const auto& [prime, both] : levels) {
     CAPTURE(prime);
-    const Exchange first = judged_exchange(*both.first);
-    check_equal_counts(first, judged_exchange(*both.second));
-    check_equal_counts(first, judged_exchange(*both.first, 1));
+    const Exchange first = checked_exchange(*both.first);
+    check_equal_counts(first, checked_exchange(*both.second));
+    check_equal_counts(first, checked_exchange(*both.first, known_answer_seeds(2).back()));
   }
 }
 
@@ -97,7 +78,7 @@ TEST_CASE("no routine of the paper's ROM is more than 15% above its published cy
   const std::vector<RomSymbol> symbols = rom_symbols(machine, image);
   std::map<std::string, Cycle> measured;
   for (const auto& [name, step] :
-       judged_exchange(*make_kem_engine(choice, "paper", {.level = Level::tlm})).steps) {
+       checked_exchange(*make_kem_engine(choice, "paper", {.level = Level::tlm})).steps) {
     measured.insert(step.routine_cycles.begin(), step.routine_cycles.end());
   }
 
@@ -127,7 +108,7 @@ TEST_CASE("the tuned ROM takes at most 0.9 of the board's cycles, and seldom wai
     all.push_back(&engines.add({"cgrha", prime, {}}, "tuned"));
   for (KemEngine* engine : all) {
     CAPTURE(engine->machine().prime_name);
-    const Exchange exchange = judged_exchange(*engine);
+    const Exchange exchange = checked_exchange(*engine);
     const auto& board = engine->machine().design.published.at(engine->machine().prime_name);
     CHECK(10 * (exchange.steps.at("encaps").cycles + exchange.steps.at("decaps").cycles) <=
           9 * (board.at("encaps") + board.at("decaps")));
@@ -143,23 +124,11 @@ TEST_CASE("the host's SIKE rejects a damaged ciphertext in the same cycles") {
   std::map<std::string, KemEngine*> by_prime;
   for (const std::string& prime : rocc_primes)
     by_prime[prime] = &engines.add({"cgrha", prime, {}}, "tuned");
-  const auto cases =
-      nlohmann::json::parse(read_file(ISOVP_SOURCE_DIR "/tests/data/decaps_cases.json"));
-  REQUIRE(cases.size() == 24);
   std::map<std::string, KemStep> firsts;
-  for (const nlohmann::json& sample : cases) {
-    const std::string prime = sample.at("prime");
-    CAPTURE(prime, sample.at("case").get<std::string>());
-    const auto bytes = [&](const char* key) {
-      return parse_hex_bytes(sample.at(key).get<std::string>(), key);
-    };
-    Exchange exchange;
-    exchange.sk = bytes("sk");
-    exchange.ct = bytes("ct");
-    by_prime.at(prime)->decaps(exchange);
-    CHECK(hex_text(exchange.ss) == hex_text(bytes("ss")));
-    const KemStep& step = exchange.steps.at("decaps");
-    check_equal_counts(firsts.try_emplace(prime, step).first->second, step);
+  for (const DecapsCase& sample : decaps_cases()) {
+    CAPTURE(sample.prime, sample.name);
+    const KemStep step = sample.check_on(*by_prime.at(sample.prime));
+    check_equal_counts(firsts.try_emplace(sample.prime, step).first->second, step);
   }
 }
 
@@ -170,9 +139,9 @@ TEST_CASE("neither the quantum nor DMI changes a count of the coprocessor") {
   KemEngine& stepping = engines.add(choice, "tuned", {.host = {.quantum = 1}});
   KemEngine& indirect =
       engines.add(choice, "tuned", {.level = Level::tlm, .host = {.quantum = 77, .dmi = false}});
-  const Exchange expected = judged_exchange(usual);
-  check_equal_counts(expected, judged_exchange(stepping));
-  check_equal_counts(expected, judged_exchange(indirect));
+  const Exchange expected = checked_exchange(usual);
+  check_equal_counts(expected, checked_exchange(stepping));
+  check_equal_counts(expected, checked_exchange(indirect));
 }
 
 TEST_CASE("the same program follows a changed design") {
@@ -187,13 +156,13 @@ TEST_CASE("the same program follows a changed design") {
   KemEngine& other_prime =
       engines.add({"cgrha", "2^51*3^32-1", {"digits.2^51*3^32-1=2"}}, firmware);
 
-  const Cycle base = judged_exchange(published).steps.at("decaps").cycles;
+  const Cycle base = checked_exchange(published).steps.at("decaps").cycles;
   for (const auto& [change, engine] : slower) {
     CAPTURE(change);
-    CHECK(judged_exchange(*engine).steps.at("decaps").cycles > base);
+    CHECK(checked_exchange(*engine).steps.at("decaps").cycles > base);
   }
-  CHECK(judged_exchange(other_prime).steps.at("decaps").cycles < base);
+  CHECK(checked_exchange(other_prime).steps.at("decaps").cycles < base);
 }
 
 }  // namespace
-}  // namespace isovp
+}  // namespace isovp::test

@@ -15,12 +15,6 @@
 namespace isovp::test {
 namespace {
 
-SimulationOptions options_at(Level level) {
-  SimulationOptions options;
-  options.level = level;
-  return options;
-}
-
 /// The classical modular polynomial of level 2.
 Fp2Element phi2(const Fp2Element& x, const Fp2Element& y, const mpz_class& p) {
   const auto number = [&](long value) { return Fp2Element{p, {.re = value, .im = 0}}; };
@@ -39,8 +33,8 @@ void check_walk(const std::vector<Fp2Integer>& path, const mpz_class& p) {
 /// Three messages at each level. The hasher itself holds each path against the reference.
 void check_hashes(const MachineChoice& choice) {
   CAPTURE(choice.design, choice.prime, seed());
-  CglHasher tlm(choice, options_at(Level::tlm), 2);
-  CglHasher cycle(choice, options_at(Level::cycle), 2);
+  CglHasher tlm(choice, {.level = Level::tlm}, 2);
+  CglHasher cycle(choice, {.level = Level::cycle}, 2);
   const mpz_class p = modulus(tlm.simulation().machine().representation);
   const Bytes drawn = to_little_endian(std::mt19937_64{seed()}(), 2);
 
@@ -81,9 +75,9 @@ TEST_CASE("all messages of one byte lead to different curves, by a binary tree")
 
 TEST_CASE("the cycles of a step are those that a bit adds") {
   const MachineChoice choice{"falu", "p434", {}};
-  CglHasher none(choice, options_at(Level::tlm), 0);
-  CglHasher one(choice, options_at(Level::tlm), 1);
-  CglHasher two(choice, options_at(Level::tlm), 2);
+  CglHasher none(choice, {.level = Level::tlm}, 0);
+  CglHasher one(choice, {.level = Level::tlm}, 1);
+  CglHasher two(choice, {.level = Level::tlm}, 2);
   const CglResult shorter = one.hash({7});
   CHECK(two.hash({7, 9}).run.cycles - shorter.run.cycles == 8 * shorter.step_cycles);
   CHECK(none.hash({}).path.size() == 1);
@@ -95,7 +89,7 @@ class RootBench {
   explicit RootBench(const MachineChoice& choice)
       : machine_(load_machine(choice)),
         p_(modulus(machine_.representation)),
-        simulation_(machine_, compile({"a.uc", program}, machine_), options_at(Level::tlm)) {}
+        simulation_(machine_, compile({"a.uc", program}, machine_), {.level = Level::tlm}) {}
 
   [[nodiscard]] const mpz_class& p() const { return p_; }
 
@@ -173,7 +167,7 @@ TEST_CASE("the root of a constant costs nothing, and assertions may take roots")
   };
   const Image image = image_of("r = x * sqrt(fp2(3, 4))^2\nassert sqrt(r^2)^2 == r^2");
   CHECK(image.words == image_of("r = x * fp2(3, 4)").words);
-  Simulation simulation(machine, image, options_at(Level::tlm));
+  Simulation simulation(machine, image, {.level = Level::tlm});
   const Value five = to_digits(machine.representation, 5);
   CHECK_NOTHROW(simulation.run(image.entry("f"), {{"x", {{five, five}, {}}}}));
 }

@@ -1,16 +1,12 @@
-#include "models/reference/sike.hpp"
-
 #include <list>
 #include <set>
 
 #include <catch2/catch.hpp>
-#include <nlohmann/json.hpp>
 
-#include "models/isa/files.hpp"
-#include "models/isa/text.hpp"
 #include "platform/simulation/loading.hpp"
 #include "platform/simulation/workloads/kem.hpp"
 #include "tests/platform/simulation/both_levels.hpp"
+#include "tests/platform/simulation/exchanges.hpp"
 #include "tests/support/falu.hpp"
 
 namespace isovp::test {
@@ -22,23 +18,9 @@ struct SikeLevels : BothLevels {
   explicit SikeLevels(const StoredImage& program) : BothLevels(program.machine, program.image) {}
 };
 
-/// Runs a whole exchange, and holds it against SIKE on plain integers.
-Exchange checked_exchange(Simulation& simulation, const Seed& seed) {
+Exchange exchange_on(Simulation& simulation, const Seed& seed) {
   Kem kem(simulation);
-  Exchange exchange = kem.exchange(seed);
-  const KemCoins coins = draw_coins(kem.parameters(), seed);
-  const sike::KeyPair keys = sike::keygen(kem.parameters(), coins);
-  const sike::Encapsulation sent = sike::encaps(kem.parameters(), keys.public_key, coins.message);
-  CAPTURE(name_of(simulation.options().level), hex_text(seed));
-  CHECK(hex_text(exchange.pk) == hex_text(keys.public_key));
-  CHECK(hex_text(exchange.sk) == hex_text(keys.secret_key));
-  CHECK(hex_text(exchange.ct) == hex_text(sent.ciphertext));
-  CHECK(hex_text(exchange.ss) == hex_text(sent.shared_secret));
-  for (const auto& [name, run] : exchange.steps) {
-    CHECK(run.operations.checked == run.operations.field_operations());
-    CHECK(run.operations.checked > 0);
-  }
-  return exchange;
+  return checked_exchange(kem, seed);
 }
 
 void check_same_costs(const RunResult& a, const RunResult& b) {
@@ -58,8 +40,8 @@ void check_same_costs(const Exchange& a, const Exchange& b) {
 /// Runs record 0 at both levels, and compares answers, costs and the final RAM.
 Exchange agreed_exchange(BothLevels& levels) {
   const Seed seed = known_answer_seeds(1).front();
-  Exchange exchange = checked_exchange(levels.tlm, seed);
-  check_same_costs(exchange, checked_exchange(levels.cycle, seed));
+  Exchange exchange = exchange_on(levels.tlm, seed);
+  check_same_costs(exchange, exchange_on(levels.cycle, seed));
   CHECK((levels.tlm.read_ram() == levels.cycle.read_ram()));
   return exchange;
 }
@@ -69,7 +51,7 @@ void check_first_records(const std::string& prime) {
   const Exchange first = agreed_exchange(levels);
   const std::vector<Seed> seeds = known_answer_seeds(5);
   for (const Seed& seed : std::span(seeds).subspan(1)) {
-    check_same_costs(first, checked_exchange(levels.cycle, seed));
+    check_same_costs(first, exchange_on(levels.cycle, seed));
   }
 }
 
@@ -97,7 +79,7 @@ void check_qmm_records(const std::string& firmware, std::size_t records) {
     CAPTURE(levels.tlm.machine().design.name, levels.tlm.machine().prime_name);
     const Exchange first = agreed_exchange(levels);
     for (const Seed& seed : std::span(seeds).subspan(1))
-      check_same_costs(first, checked_exchange(levels.tlm, seed));
+      check_same_costs(first, exchange_on(levels.tlm, seed));
   }
 }
 
@@ -112,26 +94,14 @@ TEST_CASE("the qmm designs give five records with tuned", "[extended]") {
 TEST_CASE("a damaged ciphertext gives the rejection secret in the same cycles") {
   std::map<std::string, SikeLevels> levels;
   for (const SikeParameters& set : sike_parameter_sets()) levels.try_emplace(set.name, set.name);
-  const auto cases =
-      nlohmann::json::parse(read_file(ISOVP_SOURCE_DIR "/tests/data/decaps_cases.json"));
-  REQUIRE(cases.size() == 24);
 
-  std::map<std::string, RunResult> first_runs;
-  for (const nlohmann::json& sample : cases) {
-    const std::string prime = sample.at("prime");
-    const std::string name = sample.at("case");
-    const auto bytes = [&](const char* key) {
-      return parse_hex_bytes(sample.at(key).get<std::string>(), key);
-    };
-    for (Simulation* simulation : levels.at(prime).each()) {
-      CAPTURE(prime, name, name_of(simulation->options().level));
-      Exchange exchange;
-      exchange.sk = bytes("sk");
-      exchange.ct = bytes("ct");
-      Kem(*simulation).decaps(exchange);
-      CHECK(hex_text(exchange.ss) == hex_text(bytes("ss")));
-      const RunResult& run = exchange.steps.at("decaps");
-      check_same_costs(first_runs.try_emplace(prime, run).first->second, run);
+  std::map<std::string, KemStep> first_runs;
+  for (const DecapsCase& sample : decaps_cases()) {
+    CAPTURE(sample.prime, sample.name);
+    for (Simulation* simulation : levels.at(sample.prime).each()) {
+      Kem kem(*simulation);
+      const KemStep run = sample.check_on(kem);
+      check_same_costs(first_runs.try_emplace(sample.prime, run).first->second, run);
     }
   }
 }
@@ -156,7 +126,7 @@ TEST_CASE("a changed design gives the right answer in other cycles") {
   for (const std::string& change : slower) others.try_emplace(change, "p434", Overrides{change});
 
   const auto cycles = [](const Exchange& exchange) { return exchange.steps.at("decaps").cycles; };
-  const Cycle base = cycles(checked_exchange(published.tlm, known_answer_seeds(1).front()));
+  const Cycle base = cycles(exchange_on(published.tlm, known_answer_seeds(1).front()));
   CHECK(cycles(agreed_exchange(faster)) < base);
   for (auto& change : others) {
     CAPTURE(change.first);
@@ -177,7 +147,7 @@ void check_other_primes(const std::vector<MachineChoice>& choices, std::size_t r
   }
   for (Simulation& simulation : simulations) {
     CAPTURE(simulation.machine().prime_name);
-    for (const Seed& seed : known_answer_seeds(records)) checked_exchange(simulation, seed);
+    for (const Seed& seed : known_answer_seeds(records)) exchange_on(simulation, seed);
   }
 }
 
@@ -200,7 +170,7 @@ TEST_CASE("SIKE runs on the 771-bit prime of the FFM multipliers") {
 TEST_CASE("SIKE runs in a radix that has no kernel of its own") {
   SikeLevels levels("p434", {"digits.p434=12"});
   CHECK(levels.tlm.machine().representation.digits == 12);
-  checked_exchange(levels.tlm, known_answer_seeds(1).front());
+  exchange_on(levels.tlm, known_answer_seeds(1).front());
 }
 
 }  // namespace

@@ -285,7 +285,7 @@ class BareHart final : riscv::HartPort, HostMemory {
   }
 
   [[nodiscard]] std::vector<std::uint64_t> state() const {
-    std::vector<std::uint64_t> all = {hart.pc(), hart.cycle(), hart.stall_cycles()};
+    std::vector<std::uint64_t> all = {hart.pc(), hart.cycle()};
     for (unsigned i = 0; i < 32; ++i) all.push_back(hart.x(i));
     return all;
   }

@@ -4,7 +4,8 @@
 #include "models/isa/prime.hpp"
 #include "models/isa/text.hpp"
 #include "models/reference/integers.hpp"
-#include "platform/simulation/workloads/kem.hpp"
+#include "models/reference/nist_random.hpp"
+#include "platform/simulation/sike_primes.hpp"
 #include "tests/platform/soc/guest.hpp"
 #include "tests/support/seed.hpp"
 
@@ -33,7 +34,7 @@ TEST_CASE("a C program prints, and its exit code is reported") {
   CHECK(slow_host["cycles"]["total"] == 2 * json["cycles"]["total"].get<int>());
 
   const std::string failing = compile_text(scratch, "int main(void) { return 5; }");
-  CHECK(check_failure(1, {"run", failing}, "exit code 5")["exit_code"] == 5);
+  CHECK(check_failure(1, {"run", failing}, "exits with 5")["exit_code"] == 5);
 }
 
 TEST_CASE("printf gives each conversion its own argument, or aborts") {
@@ -95,7 +96,8 @@ TEST_CASE("a program that goes wrong ends with status 3 and its program counter"
     const std::string elf = compile_text(scratch, "int main(void) {" + body + "}", {"-O1"});
     const nlohmann::json json =
         check_failure(3, Words{"run", elf, "--prime", "p434"} + more, cause);
-    CHECK_THAT(json.value("error", ""), Contains("at pc 0x") && Contains("(main+0x"));
+    CHECK_THAT(json.value("error", ""),
+               Contains("at pc 0x") && Contains("(main+0x") && !Contains("stack"));
   };
   check(R"(__asm__(".word 0xffffffff");)", "illegal instruction 0xffffffff", {});
   check("*(volatile int*)0x12340 = 1;", "store to the bad address 0x12340", {});
@@ -107,6 +109,26 @@ TEST_CASE("a program that goes wrong ends with status 3 and its program counter"
         "an interrupt that cannot come", {});
   check("for (volatile unsigned i = 0;; ++i) {}", "--max-cycles", {"--max-cycles", "100000"});
   check("abort();", "aborted", {});
+}
+
+TEST_CASE("a stack that overflows is named as the cause") {
+  const Scratch scratch;
+  // Small frames overwrite the code, and large ones leap over it and out of the memory.
+  for (const std::string frame : {"8", "100000", "20000000"}) {
+    const std::string elf = compile_text(scratch, R"c(
+      int deeper(volatile char* above) {
+        volatile char frame[FRAME];
+        frame[0] = *above;
+        return frame[0] ? deeper(frame) + frame[0] : 0;
+      }
+      int main(void) { volatile char one = 1; return deeper(&one); })c",
+                                         {"-O1", "-DFRAME=" + frame});
+    check_failure(3, Words{"run", elf} + quickly, "the stack has overflowed: sp is 0x");
+  }
+  const std::string into_data = compile_text(scratch, R"c(
+    volatile char data[8 << 20];
+    int main(void) { volatile char frame[6 << 20]; frame[0] = data[0]; if (!frame[0]) abort(); })c");
+  check_failure(3, Words{"run", into_data} + quickly, "the stack seems to have overflowed");
 }
 
 TEST_CASE("a damaged or foreign ELF file ends with status 2") {
@@ -140,10 +162,7 @@ struct BusKem {
     isovp_json({"asm", "--prime", "p434", "-o", scratch.path("sike.img"), "--header",
                 scratch.path("sike_image.h")});
     const std::string text = generated_answers(1);
-    const std::size_t at = text.find("seed = ") + 7;
-    Seed record_seed{};
-    std::ranges::copy(parse_hex_bytes(text.substr(at, 96), "seed"), record_seed.begin());
-    const KemCoins coins = draw_coins(sike_parameters_for("p434"), record_seed);
+    const KemCoins coins = draw_coins(sike_parameters_for("p434"), known_answer_seeds(1).front());
     answer = trim(text.substr(text.find("pk = ")));
     elf = compile_file(
         scratch, source_path("firmware/host/examples/bus_kem.c"),

@@ -1,15 +1,13 @@
-#include "platform/cli/run_host.hpp"
+#include "platform/cli/run_elf.hpp"
 
 #include <cstdio>
-#include <filesystem>
-#include <fstream>
 
 #include <fmt/core.h>
 
 #include "models/isa/text.hpp"
 #include "platform/cli/reporting.hpp"
+#include "platform/simulation/hosts/cortex_m4.hpp"
 #include "platform/simulation/hosts/host_program.hpp"
-#include "platform/soc/elf_file.hpp"
 
 namespace isovp::cli {
 namespace {
@@ -17,16 +15,6 @@ namespace {
 constexpr std::size_t max_console_json_bytes = 1 << 20;
 
 }  // namespace
-
-bool is_host_program(const std::string& path) {
-  if (lower_case(path).ends_with(".elf")) return true;
-  // A look into a pipe would use up its first bytes.
-  std::error_code ignored;
-  if (!std::filesystem::is_regular_file(path, ignored)) return false;
-  std::string start(4, '\0');
-  std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
-  return is_elf(start);
-}
 
 Report run_on_host(const std::string& path, const SharedOptions& options) {
   const Stopwatch stopwatch;
@@ -46,7 +34,6 @@ Report run_on_host(const std::string& path, const SharedOptions& options) {
   const HostProgramResult result =
       run_host_program(path, options.machine, options.firmware(), settings);
 
-  const Design& design = result.machine.design;
   const HostedRun& run = result.run;
 
   Report report;
@@ -55,15 +42,35 @@ Report run_on_host(const std::string& path, const SharedOptions& options) {
                       {"console", console},
                       {"out", Json::object()},
                       {"cycles", {{"total", run.cycles}}}});
-  report.text =
-      fmt::format("{}{}{} on {}: {} cycles, {:.3f} us\n\n", mid_line ? "\n" : "",
-                  console.empty() ? "" : "\n", path, setting_text(result.machine, settings),
-                  grouped(run.cycles), 1000 * milliseconds(run.cycles, design));
-  add_summed_costs(report, design, settings, result.footprint, run, stopwatch);
-  if (run.exit_code != 0) {
-    report.failure = fmt::format("{} ended with the exit code {}", path, run.exit_code);
-  }
+  if (mid_line) report.text += "\n";
+  if (!console.empty()) report.text += "\n";
+  report.text += run_heading(path, result.machine, settings, run.cycles);
+  add_costs(report, result.machine.design, settings, result.footprint, run, stopwatch);
+  judge_exit_code(report, path, run.exit_code);
   return report;
+}
+
+Report run_cortex_m4(const std::string& path, const SharedOptions& options) {
+  const Stopwatch stopwatch;
+  const SimulationOptions settings = options.simulation();
+  const auto [machine, exit_code, output, costs] =
+      run_on_cortex_m4(path, options.machine, settings);
+
+  Report report;
+  report.json = setting_json(machine, settings);
+  report.json.update({{"exit_code", exit_code},
+                      {"output", hex_text(output)},
+                      {"out", Json::object()},
+                      {"cycles", {{"total", costs.cycles}}}});
+  report.text = run_heading(path, machine, settings, costs.cycles);
+  if (!output.empty()) report.text += fmt::format("output = {}\n\n", hex_text(output));
+  add_costs(report, machine.design, settings, {}, costs, stopwatch);
+  judge_exit_code(report, path, exit_code);
+  return report;
+}
+
+void judge_exit_code(Report& report, const std::string& path, int exit_code) {
+  if (exit_code != 0) report.failure = fmt::format("{} exits with {}", path, exit_code);
 }
 
 }  // namespace isovp::cli

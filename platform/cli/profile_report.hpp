@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstdint>
+
+#include "platform/analysis/host_profiler.hpp"
+#include "platform/analysis/profiler.hpp"
+#include "platform/cli/command.hpp"
+
+namespace isovp::cli {
+
+/// Adds all of a profile as JSON, and the `top` rows of each ranking as tables.
+void add_profile(Report& report, const Profile& profile, std::uint64_t top);
+
+/// The same, after the share of a host.
+void add_profile(Report& report, const Profile& profile, const HostProfiler& host,
+                 std::uint64_t top);
+
+}  // namespace isovp::cli
