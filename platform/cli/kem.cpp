@@ -4,6 +4,7 @@
 #include "models/isa/text.hpp"
 #include "platform/cli/kem_report.hpp"
 #include "platform/cli/progress.hpp"
+#include "platform/cli/reporting.hpp"
 #include "platform/simulation/workloads/key_input.hpp"
 #include "platform/simulation/workloads/known_answers.hpp"
 

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "platform/cli/reporting.hpp"
+
 namespace isovp::cli {
 namespace {
 
@@ -83,16 +85,15 @@ void add_timing(Report& report, const Machine& machine, const Exchange& exchange
   const Json published_json = published;
 
   Section step_rows("step", machine.design);
-  std::map<std::string, Cycle> routine_cycles;
   for (const Step& step : steps) {
     const auto run = exchange.steps.find(step.name);
     if (run == exchange.steps.end()) continue;
     step_rows.add(step.name, run->second.cycles, published[step.name]);
     report.json["cycles"][step.name] = run->second.cycles;
-    routine_cycles.insert(run->second.routine_cycles.begin(), run->second.routine_cycles.end());
   }
   report.json["cycles"]["total"] = step_rows.total();
 
+  std::map<std::string, Cycle> routine_cycles = exchange.total().routine_cycles;
   Section round_rows("round", machine.design);
   report.json["rounds"] = Json::object();
   for (const auto& [name, whose] : rounds) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "platform/cli/reporting.hpp"
+#include "platform/cli/command.hpp"
 #include "platform/simulation/workloads/kem_engine.hpp"
 
 namespace isovp::cli {

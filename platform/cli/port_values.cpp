@@ -8,6 +8,7 @@
 #include "models/isa/source.hpp"
 #include "models/isa/text.hpp"
 #include "models/types/error.hpp"
+#include "platform/soc/port_text.hpp"
 
 namespace isovp::cli {
 namespace {

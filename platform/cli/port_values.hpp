@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "platform/cli/command.hpp"
-#include "platform/soc/port_text.hpp"
+#include "platform/soc/port_data.hpp"
 
 namespace isovp::cli {
 

@@ -6,6 +6,7 @@
 #include "platform/cli/run_elf.hpp"
 #include "platform/simulation/hosts/host_program.hpp"
 #include "platform/simulation/random_inputs.hpp"
+#include "platform/soc/port_text.hpp"
 
 namespace isovp::cli {
 namespace {

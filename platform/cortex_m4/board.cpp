@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "firmware/host/cortex_m4/board.h"
+#include "models/isa/text.hpp"
 #include "models/types/error.hpp"
 
 namespace isovp::m4 {
@@ -117,7 +118,7 @@ void Board::on_block(std::uint32_t address) {
 void Board::enforce_limit() const {
   if (core_.cycles() - limit_origin_ <= job_.max_cycles) return;
   throw MachineError(
-      fmt::format("the run takes more than {} cycles (--max-cycles)", job_.max_cycles));
+      fmt::format("the run takes more than {} (--max-cycles)", counted(job_.max_cycles, "cycle")));
 }
 
 void Board::measure_ram() {

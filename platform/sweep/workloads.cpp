@@ -2,7 +2,6 @@
 
 #include "models/isa/files.hpp"
 #include "models/isa/text.hpp"
-#include "models/reference/sike.hpp"
 #include "models/types/error.hpp"
 #include "platform/simulation/loading.hpp"
 #include "platform/simulation/random_inputs.hpp"
@@ -35,33 +34,25 @@ class KemWorkload final : public Workload {
     const std::string difference = first_difference(expected(engine->parameters()), exchange);
     if (!difference.empty()) throw CheckError("SIKE on plain integers disagrees: " + difference);
 
-    Measurement result{.machine = engine->machine(), .footprint = engine->footprint()};
+    const KemStep total = exchange.total();
+    Measurement result{.machine = engine->machine(),
+                       .cycles = total.cycles,
+                       .operations = total.operations,
+                       .footprint = engine->footprint(),
+                       .host = total.host};
     result.firmware = point.firmware.empty() ? result.machine.design.firmware : point.firmware;
-    std::map<std::string, Cycle> routines;
-    for (const char* name : {"keygen", "encaps", "decaps"}) {
-      const KemStep& step = exchange.steps.at(name);
-      result.steps.emplace_back(name, step.cycles);
-      result.cycles += step.cycles;
-      result.operations += step.operations;
-      routines.insert(step.routine_cycles.begin(), step.routine_cycles.end());
-      if (!step.host) continue;
-      if (!result.host) result.host.emplace();
-      result.host->instructions += step.host->instructions;
-      result.host->cycles += step.host->cycles;
-    }
+    for (const char* name : {"keygen", "encaps", "decaps"})
+      result.steps.emplace_back(name, exchange.steps.at(name).cycles);
     for (const char* name : {"isogen2", "isogen3", "isoex2", "isoex3"}) {
-      if (routines.contains(name)) result.rounds.emplace_back(name, routines[name]);
+      if (total.routine_cycles.contains(name))
+        result.rounds.emplace_back(name, total.routine_cycles.at(name));
     }
     return result;
   }
 
   const Exchange& expected(const SikeParameters& parameters) {
     const auto [place, is_new] = expected_.try_emplace(parameters.name);
-    if (!is_new) return place->second;
-    const KemCoins coins = draw_coins(parameters, seed_);
-    const sike::KeyPair keys = sike::keygen(parameters, coins);
-    const sike::Encapsulation sent = sike::encaps(parameters, keys.public_key, coins.message);
-    place->second = {keys.public_key, keys.secret_key, sent.ciphertext, sent.shared_secret, {}};
+    if (is_new) place->second = reference_exchange(parameters, seed_);
     return place->second;
   }
 
@@ -74,7 +65,7 @@ Measurement measurement_of(const Simulation& simulation, const RunResult& run) {
   return {.machine = simulation.machine(),
           .cycles = run.cycles,
           .operations = run.operations,
-          .footprint = {simulation.image().words.size(), simulation.image().ram_words()}};
+          .footprint = footprint_of(simulation.image())};
 }
 
 class CglWorkload final : public Workload {

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "models/isa/prime.hpp"
 #include "models/types/error.hpp"
 #include "platform/soc/riscv/clock_ratio.hpp"
 #include "platform/soc/riscv/host_system.hpp"
@@ -36,7 +37,7 @@ kem_job job_for(kem_step step) {
 
 void require_built_for(const ElfFile& program, const SikeParameters& parameters) {
   const ElfSymbol* stated = program.find("sike_prime_bits");
-  const std::size_t bits = mpz_sizeinbase(parameters.p.get_mpz_t(), 2);
+  const unsigned bits = bits_of(parameters.p);
   if (stated == nullptr || stated->address == bits) return;
   throw InputError(fmt::format(
       "{} is SIKE for a prime of {} bits, and {} has {}; give the --prime that it was built for",

@@ -8,6 +8,7 @@
 #include "firmware/host/cgrha/sike_set.h"
 #include "firmware/toolchain/rom_symbols.hpp"
 #include "models/isa/elaborate.hpp"
+#include "models/isa/prime.hpp"
 #include "models/isa/text.hpp"
 #include "models/types/error.hpp"
 #include "platform/simulation/sike_primes.hpp"
@@ -44,7 +45,7 @@ sike_set host_set(const SikeParameters& sike) {
     throw InputError(fmt::format("the host's SIKE takes keys of {} bytes at most, too few for {}",
                                  SIKE_MOST_KEY_BYTES, sike.name));
   }
-  sike_set set{.prime_bits = static_cast<std::uint32_t>(mpz_sizeinbase(sike.p.get_mpz_t(), 2)),
+  sike_set set{.prime_bits = bits_of(sike.p),
                .e2 = sike.e2,
                .e3 = sike.e3,
                .key2_bits = sike.key2_bits,

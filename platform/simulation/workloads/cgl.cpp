@@ -77,8 +77,7 @@ CglResult CglHasher::hash(const Bytes& message) {
   if (simulation_->options().level != Level::board) {
     const std::vector<Value>& j = hash_output(result.run, "j", 2).words;
     result.path = std::move(printed_path_);
-    result.path.push_back(
-        {from_digits(representation, j[0]) % p, from_digits(representation, j[1]) % p});
+    result.path.push_back({element_of(representation, j[0]), element_of(representation, j[1])});
     require_same_path(expected.path, result.path);
   }
   if (result.digest != expected.digest) {

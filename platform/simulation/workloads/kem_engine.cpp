@@ -17,8 +17,11 @@ namespace isovp {
 
 KemStep Exchange::total() const {
   KemStep sum;
-  for (const auto& [name, step] : steps) {
+  for (const char* name : {"keygen", "encaps", "decaps"}) {
+    if (!steps.contains(name)) continue;
+    const KemStep& step = steps.at(name);
     sum.cycles += step.cycles;
+    sum.routine_cycles.insert(step.routine_cycles.begin(), step.routine_cycles.end());
     sum.operations += step.operations;
     sum.transfer_bytes += step.transfer_bytes;
     sum.transfer_cycles += step.transfer_cycles;

@@ -33,7 +33,7 @@ struct Exchange {
   Bytes ss;
   std::map<std::string, KemStep> steps;  ///< By name: keygen, encaps, decaps.
 
-  /// The costs of all the steps together, but for their routines'.
+  /// The costs of all the steps together. A routine's cycles are those of its earliest step.
   [[nodiscard]] KemStep total() const;
 };
 

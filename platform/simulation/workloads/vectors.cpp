@@ -1,7 +1,5 @@
 #include "platform/simulation/workloads/vectors.hpp"
 
-#include <sstream>
-
 #include <fmt/core.h>
 
 #include "firmware/toolchain/compiler.hpp"
@@ -60,9 +58,8 @@ Value parse_operand(const std::string& text, const Machine& machine) {
 
 /// The words of a line. Spaces beside a comma do not part them.
 std::vector<std::string> words_of(std::string_view line) {
-  std::istringstream stream{std::string(line.substr(0, line.find('#')))};
   std::vector<std::string> words;
-  for (std::string word; stream >> word;) {
+  for (const std::string_view word : split_words(line.substr(0, line.find('#')))) {
     if (words.empty() || !(words.back().ends_with(',') || word.starts_with(',')))
       words.emplace_back();
     words.back() += word;

@@ -1,7 +1,6 @@
 #include "platform/soc/gdb/connection.hpp"
 
 #include <array>
-#include <utility>
 
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
