@@ -12,10 +12,10 @@ struct Step {
   std::vector<std::string> rounds;
 };
 
-const std::vector<Step> steps = {
+const std::vector<Step> sike_steps = {
     {"keygen", {"isogen3"}}, {"encaps", {"isogen2", "isoex2"}}, {"decaps", {"isoex3", "isogen2"}}};
 
-constexpr std::array<std::pair<const char*, const char*>, 4> rounds = {
+constexpr std::array<std::pair<const char*, const char*>, 4> sike_rounds = {
     {{"isogen2", "Alice's first"},
      {"isogen3", "Bob's first"},
      {"isoex2", "Alice's second"},
@@ -68,7 +68,7 @@ PublishedFigures published_figures(const Machine& machine) {
   const auto found = machine.design.published.find(machine.prime_name);
   if (found == machine.design.published.end()) return {};
   PublishedFigures figures = found->second;
-  for (const Step& step : steps) {
+  for (const Step& step : sike_steps) {
     if (!std::ranges::all_of(step.rounds, [&](auto& round) { return figures.contains(round); }))
       continue;
     unsigned sum = 0;
@@ -85,7 +85,7 @@ void add_timing(Report& report, const Machine& machine, const Exchange& exchange
   const Json published_json = published;
 
   Section step_rows("step", machine.design);
-  for (const Step& step : steps) {
+  for (const Step& step : sike_steps) {
     const auto run = exchange.steps.find(step.name);
     if (run == exchange.steps.end()) continue;
     step_rows.add(step.name, run->second.cycles, published[step.name]);
@@ -96,7 +96,7 @@ void add_timing(Report& report, const Machine& machine, const Exchange& exchange
   std::map<std::string, Cycle> routine_cycles = exchange.total().routine_cycles;
   Section round_rows("round", machine.design);
   report.json["rounds"] = Json::object();
-  for (const auto& [name, whose] : rounds) {
+  for (const auto& [name, whose] : sike_rounds) {
     if (!routine_cycles.contains(name)) continue;
     round_rows.add(fmt::format("{}, {}", name, whose), routine_cycles[name], published[name]);
     report.json["rounds"][name] = routine_cycles[name];
