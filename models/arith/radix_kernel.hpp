@@ -36,10 +36,11 @@ class RadixKernel final : public Arithmetic {
 
   /// Step 1 of Algorithm 4, then Algorithm 7.
   [[gnu::flatten]] void mul(const Value& a, const Value& b, Value& out) const override {
-    const auto first = reduce(shape_.first_level, [&](unsigned i) { return coefficient(a, b, i); });
-    const auto second =
-        reduce(shape_.second_level, [&](unsigned i) { return Wide{.low = merged(first, i)}; });
-    propagate_carries([&](unsigned i) { return static_cast<Lane>(merged(second, i)); }, out);
+    const auto first =
+        reduce<Digit>(shape_.first_level, [&](unsigned i) { return coefficient(a, b, i); });
+    const auto second = reduce<Limb>(shape_.second_level,
+                                     [&](unsigned i) { return Wide{.low = merged(first, i)}; });
+    propagate_carries([&](unsigned i) { return merged(second, i); }, out);
   }
 
   /// M-U2N, Algorithm 6: Horner's rule, one product of digits at a time.
@@ -62,17 +63,17 @@ class RadixKernel final : public Arithmetic {
 
   /// Raw coefficient i of a product. That of R^(n + i) wraps round to it, times R^n mod p.
   [[nodiscard]] Wide coefficient(const Value& a, const Value& b, unsigned i) const {
-    ProductSum direct;
-    ProductSum wrapped;
-    for (unsigned j = 0; j <= i; ++j) direct.add(digit(a, j), digit(b, i - j));
-    for (unsigned j = i + 1; j < digits(); ++j)
-      wrapped.add(digit(a, j), digit(b, digits() + i - j));
-    return direct.total() + wrapped.total() * shape_.form.wrap_weight;
+    ProductSum sum;
+    for (unsigned j = i + 1; j < digits(); ++j) sum.add(digit(a, j), digit(b, digits() + i - j));
+    sum.scale(shape_.form.wrap_weight);
+    for (unsigned j = 0; j <= i; ++j) sum.add(digit(a, j), digit(b, i - j));
+    return sum.total();
   }
 
  private:
   using Lane = typename Shape::Lane;
-  using Divisions = std::array<Division, Shape::max_digits>;
+  template <typename Quotient>
+  using Divisions = std::array<Division<Quotient, Lane>, Shape::max_digits>;
 
   [[nodiscard]] unsigned digits() const { return shape_.form.digits; }
   [[nodiscard]] unsigned top() const { return digits() - 1; }
@@ -87,18 +88,20 @@ class RadixKernel final : public Arithmetic {
   }
 
   /// Divides every lane's input by that lane's modulus.
-  [[nodiscard]] Divisions reduce(const ReductionLevel& level, auto input) const {
-    Divisions lanes;
+  template <typename Quotient>
+  [[nodiscard]] Divisions<Quotient> reduce(const ReductionLevel& level, auto input) const {
+    using Result = Division<Quotient, Lane>;
+    Divisions<Quotient> lanes;
     const unsigned last = top();
 #pragma GCC unroll 12  // Gives each lane's convolution constant bounds.
-    for (unsigned i = 0; i < last; ++i) lanes[i] = level.lower_lanes.divide(input(i));
-    lanes[last] = level.top_lane.divide(input(last));
+    for (unsigned i = 0; i < last; ++i) lanes[i] = level.lower_lanes.divide<Result>(input(i));
+    lanes[last] = level.top_lane.divide<Result>(input(last));
     return lanes;
   }
 
   /// A lane's remainder plus the quotient from below. The top quotient counts units of p + 1, so
   /// it goes to lane 0.
-  [[nodiscard]] Digit merged(const Divisions& lanes, unsigned i) const {
+  [[nodiscard]] auto merged(const auto& lanes, unsigned i) const {
     return lanes[i].remainder + lanes[i == 0 ? top() : i - 1].quotient;
   }
 

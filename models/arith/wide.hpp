@@ -21,9 +21,10 @@ constexpr unsigned trailing_zeros(Digit number) {
                                : limb_bits + std::countr_zero(high_limb(number));
 }
 
-/// `number` mod 2^count, for a count below 128.
-constexpr Digit low_bits(Digit number, unsigned count) {
-  return number & ((Digit{1} << count) - 1);
+/// `number` mod 2^count, for a count below its width.
+template <typename Number>
+constexpr Number low_bits(Number number, unsigned count) {
+  return number & ((Number{1} << count) - 1);
 }
 
 /// 1 if a < b, else 0. Digits must be below 2^127: the sign of their difference is used, since g++
@@ -55,9 +56,12 @@ constexpr Wide wide_product(Digit a, Digit b) {
           .high = Digit{high_limb(a)} * high_limb(b) + high_limb(left) + high_limb(right)};
 }
 
-constexpr Wide operator*(const Wide& a, Limb b) {
-  const Wide product = wide_product(a.low, b);
-  return {.low = product.low, .high = product.high + a.high * b};
+/// Bits 64 to 191 of a product of factors below 2^96.
+constexpr Digit middle_limbs_of_product(Digit a, Digit b) {
+  const Digit cross = Digit{high_limb(a)} * low_limb(b) + Digit{low_limb(a)} * high_limb(b);
+  Limb low = high_limb(Digit{low_limb(a)} * low_limb(b));
+  const Limb carry{__builtin_add_overflow(low, low_limb(cross), &low)};
+  return Digit{high_limb(a) * high_limb(b) + high_limb(cross) + carry} << limb_bits | low;
 }
 
 /// A running sum of products. Carries between its columns wait until total().
@@ -70,6 +74,12 @@ class ProductSum {
     middle_.add(low_limb(a), high_limb(b));
     middle_.add(high_limb(a), low_limb(b));
     top_ += Digit{high_limb(a)} * high_limb(b);
+  }
+
+  constexpr void scale(Limb factor) {
+    bottom_.scale(factor);
+    middle_.scale(factor);
+    top_ *= factor;
   }
 
   [[nodiscard]] constexpr Wide total() const {
@@ -85,6 +95,14 @@ class ProductSum {
 
     constexpr void add(Limb a, Limb b) {
       overflows += Limb{__builtin_add_overflow(sum, Digit{a} * b, &sum)};
+    }
+    constexpr void scale(Limb factor) {
+      const Digit lower = Digit{low_limb(sum)} * factor;
+      const Digit upper = Digit{high_limb(sum)} * factor;
+      Limb middle = high_limb(lower);
+      const Limb carry{__builtin_add_overflow(middle, low_limb(upper), &middle)};
+      overflows = overflows * factor + high_limb(upper) + carry;
+      sum = Digit{middle} << limb_bits | low_limb(lower);
     }
   };
 
