@@ -38,7 +38,7 @@ CycleAccelerator::CycleAccelerator(const sc_core::sc_module_name& name, Machine 
 }
 
 void CycleAccelerator::add_ram(unsigned lane, RamAddress Lane::* read_field,
-                               sc_core::sc_signal<Data>& read_data) {
+                               Wire<Data>& read_data) {
   const std::string ram_name = "ram" + std::to_string(rams_.size());
   DualPortRam& ram = *rams_.emplace_back(
       std::make_unique<DualPortRam>(ram_name.c_str(), machine(), lane, read_field));

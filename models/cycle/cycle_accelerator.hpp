@@ -47,7 +47,7 @@ class CycleAccelerator final : public RegisterTarget {
     control_.reconfigure(machine());
   }
 
-  void add_ram(unsigned lane, RamAddress Lane::* read_field, sc_core::sc_signal<Data>& read_data);
+  void add_ram(unsigned lane, RamAddress Lane::* read_field, Wire<Data>& read_data);
   void on_completion();
 
   ProgramRom rom_;
@@ -58,10 +58,10 @@ class CycleAccelerator final : public RegisterTarget {
   sc_core::sc_signal<StartRequest, sc_core::SC_MANY_WRITERS> start_{"start"};
   sc_core::sc_signal<Completion> completion_{"completion"};
 
-  sc_core::sc_signal<Instruction> instruction_{"instruction"};
-  sc_core::sc_vector<sc_core::sc_signal<Data>> operand_a_{"operand_a", machine().read_lanes()};
-  sc_core::sc_vector<sc_core::sc_signal<Data>> operand_b_{"operand_b", machine().read_lanes()};
-  sc_core::sc_vector<sc_core::sc_signal<Data>> result_{"result", machine().write_lanes()};
+  Wire<Instruction> instruction_{"instruction"};
+  sc_core::sc_vector<Wire<Data>> operand_a_{"operand_a", machine().read_lanes()};
+  sc_core::sc_vector<Wire<Data>> operand_b_{"operand_b", machine().read_lanes()};
+  sc_core::sc_vector<Wire<Data>> result_{"result", machine().write_lanes()};
   sc_core::sc_signal<bool> flag_{"flag"};
 };
 

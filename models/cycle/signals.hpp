@@ -21,7 +21,10 @@ struct StartRequest {
 };
 
 // The two signals that change in every cycle point at their content, since a signal compares and
-// copies its value twice at each write.
+// copies its value twice at each write. Each has one driver, so their writers go unchecked.
+
+template <typename T>
+using Wire = sc_core::sc_signal<T, sc_core::SC_UNCHECKED_WRITERS>;
 
 inline constexpr Word idle_word{};
 inline constexpr Value zero_value{};

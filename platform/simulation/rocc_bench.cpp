@@ -12,7 +12,8 @@ RoccBench::RoccBench(const sc_core::sc_module_name& name, const std::vector<Mach
                      const Image& image, const SimulationOptions& options, RoccListener& listener)
     : sc_module(name),
       image_(image),
-      clock_("clock", machines.front().design.clock_mhz),
+      clock_("clock", machines.front().design.clock_mhz,
+             options.trace.wants_waveform() ? Clock::Edges::both : Clock::Edges::rising),
       recorder_(
           options.trace.wants_waveform()
               ? std::make_unique<WaveRecorder>(options.trace, machines.front().design.clock_mhz)

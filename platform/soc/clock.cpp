@@ -8,13 +8,18 @@ sc_core::sc_time half_period(double mhz) { return {0.5 / mhz, sc_core::SC_US}; }
 }  // namespace
 
 Clock::Clock(const sc_core::sc_module_name& name, double mhz, Edges edges)
-    : sc_module(name), period("period", period_of(mhz)), half_period_(half_period(mhz)) {
+    : sc_module(name),
+      wave("wave", edges == Edges::rising ? &rise_ : nullptr),
+      period("period", period_of(mhz)),
+      edges_(edges),
+      half_period_(half_period(mhz)),
+      period_(period_of(mhz)) {
   if (edges == Edges::both) {
     SC_METHOD(toggle);
   } else {
     SC_METHOD(rise);
   }
-  sensitive << started_;
+  sensitive << rise_;
   dont_initialize();
 }
 
@@ -22,7 +27,12 @@ sc_core::sc_time Clock::period_of(double mhz) { return 2 * half_period(mhz); }
 
 void Clock::start(const sc_core::sc_time& until_rise) {
   running_ = true;
-  started_.notify(until_rise);
+  rise_.notify(until_rise);
+}
+
+void Clock::stop() {
+  running_ = false;
+  if (edges_ == Edges::rising) rise_.cancel();
 }
 
 void Clock::toggle() {
@@ -31,9 +41,7 @@ void Clock::toggle() {
 }
 
 void Clock::rise() {
-  if (!running_) return;
-  wave.write(true);
-  next_trigger(period.read());
+  if (running_) rise_.notify(period_);
 }
 
 }  // namespace isovp

@@ -4,13 +4,25 @@
 
 namespace isovp {
 
-/// A clock that can be stopped, and that costs less than half of an sc_clock.
+/// A clock that can be stopped, and that costs a fraction of an sc_clock.
 class Clock final : public sc_core::sc_module {
  public:
-  /// Without falling edges the wave stays high, and still gives an event for each rising one.
+  /// Without falling edges the wave has no level, only an event for each rising one. That event is
+  /// the timed one itself, which saves a delta cycle.
   enum class Edges : bool { rising, both };
 
-  sc_core::sc_buffer<bool> wave{"wave"};
+  class Wave final : public sc_core::sc_signal<bool> {
+   public:
+    Wave(const char* name, const sc_core::sc_event* rise) : sc_signal(name), rise_(rise) {}
+    [[nodiscard]] const sc_core::sc_event& posedge_event() const override {
+      return rise_ != nullptr ? *rise_ : sc_signal::posedge_event();
+    }
+
+   private:
+    const sc_core::sc_event* rise_;
+  };
+
+  Wave wave;
   sc_core::sc_signal<sc_core::sc_time> period;
 
   Clock(const sc_core::sc_module_name& name, double mhz, Edges edges = Edges::both);
@@ -21,7 +33,7 @@ class Clock final : public sc_core::sc_module {
   /// The wave begins with a low half period.
   void start() { start(half_period_); }
   void start(const sc_core::sc_time& until_rise);
-  void stop() { running_ = false; }
+  void stop();
 
  private:
   SC_HAS_PROCESS(Clock);
@@ -29,8 +41,10 @@ class Clock final : public sc_core::sc_module {
   void toggle();
   void rise();
 
+  Edges edges_;
   sc_core::sc_time half_period_;
-  sc_core::sc_event started_;
+  sc_core::sc_time period_;
+  sc_core::sc_event rise_;  ///< With both edges, only the first after a start.
   bool running_ = false;
 };
 
