@@ -35,6 +35,7 @@ class Walk {
     monitor_->on_start(entry.address);
     if (walk_routine(entry.address, 0)) {
       result_.cycles = --now_;
+      monitor_->on_finish(now_, Fault::none);
       check_outputs(entry);
     }
     return std::move(result_);

@@ -1,5 +1,7 @@
 #include "models/isa/datapath.hpp"
 
+#include <bit>
+
 #include <fmt/core.h>
 
 #include "models/arith/montgomery_arithmetic.hpp"
@@ -79,6 +81,10 @@ class DatapathBuilder {
       add_adder("2");
       add_selector("2");
     }
+    // A unit can be lent only if the words say when it is in use.
+    std::uint32_t lent = 0;
+    for (const Unit& unit : machine_.units) lent |= unit.borrows;
+    for (; lent != 0; lent &= lent - 1) machine_.units[std::countr_zero(lent)].is_pipeline = false;
   }
 
  private:

@@ -305,7 +305,8 @@ void HazardMonitor::postpone(Cycle now, Cycle cycles) {
 
 std::string HazardMonitor::unreadable(const Port& output) const {
   for (const RamAddress address : output.words) {
-    if (ram_[address].content != Content::element) return explain({address, ram_[address].content});
+    const Operand word = read(address, finished_after_ + 1);
+    if (word.content != Content::element) return explain(word);
   }
   for (const ByteRange& range : output.ranges) {
     for (unsigned byte = range.offset; byte < range.end(); ++byte) {

@@ -31,6 +31,7 @@ class HazardMonitor final : public Observer {
   void on_host_bytes(unsigned offset, std::span<const std::uint8_t> bytes) override;
   void on_start(RomAddress entry) override;
   Verdict on_step(const Step& step) override;
+  void on_finish(Cycle cycles, Fault /*fault*/) override { finished_after_ = cycles; }
 
   /// Takes all memory for unwritten again, as it is to a program that was just loaded.
   void forget_memory();
@@ -38,7 +39,7 @@ class HazardMonitor final : public Observer {
   /// What stopped the latest run.
   [[nodiscard]] const std::optional<Hazard>& hazard() const { return hazard_; }
 
-  /// Why the host could not read this output now; empty if it can.
+  /// Why the host could not read this output as the run finishes; empty if it can.
   [[nodiscard]] std::string unreadable(const Port& output) const;
 
   /// All that bears on the words from cycle `now` on. Equal states lead to equal verdicts.
@@ -99,6 +100,7 @@ class HazardMonitor final : public Observer {
   Cycle read_free_from_ = 0;
   Cycle write_free_from_ = 0;
   Cycle converter_reset_at_ = 0;
+  Cycle finished_after_ = 0;
   unsigned cursor_ = 0;
   unsigned pointer_ = 0;
   std::optional<Hazard> hazard_;

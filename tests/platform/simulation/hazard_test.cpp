@@ -91,8 +91,8 @@ TEST_CASE("with a bypass a read gets what its own word writes back") {
 TEST_CASE("shared ports do one transfer at a time, for the operation that was started") {
   Programs programs({}, "qmm2");
   const std::string square = "i: read r1, r2 | start sqr.fp2; wait 44;";
-  programs.give(square + "write r3, sqr.re i | write r4, sqr.im i | return", 7 * 7 - 5 * 5);
-  programs.give(square + "write r4, sqr.re i | write r3, sqr.im i | return", 2 * 7 * 5);
+  programs.give(square + "write r3, sqr.re i | write r4, sqr.im i; return", 7 * 7 - 5 * 5);
+  programs.give(square + "write r4, sqr.re i | write r3, sqr.im i; return", 2 * 7 * 5);
   programs.fault(square + "write r3, mul i | return", 46, "but cycle 1 started `sqr.fp2`");
   programs.fault("i: read r1, r2 | start add; wait 4; write r3, add i; read r1, r2 | return", 7,
                  "the read ports are busy until cycle 7");
@@ -104,6 +104,19 @@ TEST_CASE("shared ports do one transfer at a time, for the operation that was st
                  "unit convert is started, but mul is busy");
   CHECK_THAT(message_of<RuleError>([&] { programs.give("i: read r1, r2 | write r3, add i", 0); }),
              Contains("a word either reads"));
+}
+
+TEST_CASE("a run must last until its outputs are written") {
+  Programs programs({"ram.transfer_cycles=3"});
+  const std::string sum = "i: read r1, r2; wait 5; write r3, add i";
+  programs.fault(".out r r3;" + sum + "; nop | return", 8, "r3, which is still being written");
+  programs.give(sum + "; nop; nop | return", 12);
+}
+
+TEST_CASE("a pipeline is not free while the converter has borrowed it") {
+  Programs programs({"ram.ports=separate", "mul.interval=1"}, "qmm2");
+  programs.fault("read r1 | start convert; nop; read r1, r2 | start mul | return", 3,
+                 "unit mul is started, but is busy");
 }
 
 TEST_CASE("operands are those of the cycle of the issue") {
@@ -170,12 +183,13 @@ TEST_CASE("data that was never written or is in the wrong form is a fault") {
 TEST_CASE("a busy unit or port is a hazard") {
   Programs programs(made_up_machine);
   const std::string product = "i: read r1, r2 | start mul;";
-  programs.give(product + "wait 18; write r3, mul i | return", 35);
+  programs.give(product + "wait 18; write r3, mul i; nop; return", 35);
   programs.fault("i: read r1, r2; wait 18; write r3, mul i | return", 20, "did not start unit mul");
   programs.fault(product + "wait 18; write r3, mul_1 i | return", 20, "did not start unit mul_1");
   programs.fault(product + "wait 14; read r1, r1 | start mul; return", 16,
                  "unit mul is started, but is busy until cycle 16");
-  programs.give(product + "wait 15; read r1, r1 | start mul; wait 2; write r3, mul i | return", 35);
+  programs.give(product + "wait 15; read r1, r1 | start mul; wait 2; write r3, mul i; nop; return",
+                35);
   programs.fault("read r1, r2; nop; read r1, r2 | return", 3, "read ports are busy until cycle 3");
   programs.fault("read r1, r2; store r1, 1; return", 2, "read ports are busy until cycle 3");
   programs.fault(product + "wait 11; j: read r1, r1; wait 5; write r4, add j; write r3, mul i", 20,
@@ -185,8 +199,8 @@ TEST_CASE("a busy unit or port is a hazard") {
       "r4, which is still being written");
 
   // (7 + 5i)(5 + 5i) = 10 + 60i
-  programs.give(product + "wait 2; read r2, r2; wait 18; write r3, mul.re i | return", 10);
-  programs.give(product + "wait 2; read r2, r2; wait 21; write r3, mul.im i | return", 60);
+  programs.give(product + "wait 2; read r2, r2; wait 18; write r3, mul.re i; nop; return", 10);
+  programs.give(product + "wait 2; read r2, r2; wait 21; write r3, mul.im i; nop; return", 60);
   programs.fault(product + "wait 21; write r3, mul.re i | return", 23,
                  "needs its imaginary parts read in cycle 4");
   programs.fault(product + "wait 2; read r2, r9; wait 18; write r3, mul.re i | return", 23,
