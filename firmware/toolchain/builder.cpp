@@ -170,8 +170,8 @@ void Builder::end_block() {
 }
 
 void Builder::note_write(SlotId slot) {
-  open_.back().last_written_in[slot] = step_index();
-  effects_[current()].writes.insert(slot);
+  const bool is_first = open_.back().last_written_in.insert_or_assign(slot, step_index()).second;
+  if (is_first) effects_[current()].writes.push_back(slot);
 }
 
 void Builder::end_step(const Action& action) {

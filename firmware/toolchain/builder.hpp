@@ -1,7 +1,6 @@
 #pragma once
 
 #include <map>
-#include <set>
 #include <unordered_map>
 
 #include "firmware/toolchain/ir.hpp"
@@ -64,7 +63,7 @@ class Builder {
 
  private:
   struct Effects {
-    std::set<SlotId> writes;
+    std::vector<SlotId> writes;
     bool sets_flag = false;
   };
 

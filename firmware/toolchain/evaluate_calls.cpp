@@ -19,6 +19,7 @@ bool is_compile_time(const Object& value) { return value.type().contains(Type::K
 
 /// What tells one instance of a kernel from another.
 std::string signature(const Object& argument) {
+  if (const auto* number = argument.as<mpz_class>()) return number->get_str() + ";";
   std::string text = argument.type().name();
   if (const auto* bit = argument.as<Bit>(); bit != nullptr && bit->inverted) text += " inverted";
   if (!is_compile_time(argument)) return text + ";";
@@ -72,6 +73,7 @@ Evaluator::Objects Evaluator::call(const Declaration& routine, const Objects& ar
   const Descent descent(*this);
   frames_.push_back({&routine, site});
   Objects fitted;
+  fitted.reserve(arguments.size());
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     const Type type = resolve(routine.inputs[i].type);
     at(written != nullptr ? (*written)[i].at : site);
@@ -131,12 +133,9 @@ ir::ProcedureId Evaluator::build_apart(const std::string& name, const std::funct
 /// The instance for the arguments in the top frame. It is built at its first call.
 Evaluator::Instance& Evaluator::instantiate(const Declaration& kernel) {
   std::string key;
-  std::string name = kernel.name;
+
   for (const syntax::Field& input : kernel.inputs) {
-    const Object& value = variables().at(input.name);
-    key += signature(value);
-    if (const auto* number = value.as<mpz_class>(); number != nullptr && number->fits_uint_p())
-      name += "_" + number->get_str();
+    key += signature(variables().at(input.name));
   }
   const auto [place, is_new] = instances_.try_emplace({&kernel, key});
   Instance& instance = place->second;
@@ -146,6 +145,11 @@ Evaluator::Instance& Evaluator::instantiate(const Declaration& kernel) {
   }
   if (!is_new) return instance;
 
+  std::string name = kernel.name;
+  for (const syntax::Field& input : kernel.inputs) {
+    const auto* number = variables().at(input.name).as<mpz_class>();
+    if (number != nullptr && number->fits_uint_p()) name += "_" + number->get_str();
+  }
   at(kernel.at);
   instance.procedure = build_apart(name, [&] {
     for (const syntax::Field& input : kernel.inputs) {

@@ -27,6 +27,7 @@ Object Evaluator::evaluate(const Expression& expression) {
 Object Evaluator::glance_at(const Expression& expression) {
   const Descent descent(*this);
   at(expression.at);
+  if (const std::optional<long> number = small_integer(expression)) return {mpz_class(*number)};
   if (const std::optional<Storage> storage = storage_of(expression)) {
     spend(extent_of(storage->type).items);
     return storage->read(builders_);
@@ -97,7 +98,10 @@ unsigned Evaluator::index_into(const Expression& expression, std::size_t length)
   return static_cast<unsigned>(bounded(expression, length - 1, "the index"));
 }
 
-bool Evaluator::holds(const Expression& condition) { return integer(condition) != 0; }
+bool Evaluator::holds(const Expression& condition) {
+  const std::optional<long> number = small_integer(condition);
+  return number ? *number != 0 : integer(condition) != 0;
+}
 
 /// A `ram` variable or a part of one, so that only that part is loaded.
 std::optional<Storage> Evaluator::storage_of(const Expression& expression) {

@@ -29,7 +29,13 @@ class Evaluator {
   using Expression = syntax::Expression;
   using Statement = syntax::Statement;
   using Objects = std::vector<Object>;
-  using Variables = std::map<std::string, Object>;
+  /// The order of std::string, without a call to memcmp for names of a few letters.
+  struct ByName {
+    bool operator()(const std::string& a, const std::string& b) const {
+      return a[0] != b[0] ? a[0] < b[0] : std::ranges::lexicographical_compare(a, b);
+    }
+  };
+  using Variables = std::map<std::string, Object, ByName>;
 
   struct Frame {
     const Declaration* routine;
@@ -88,6 +94,13 @@ class Evaluator {
   Object evaluate_array(const Expression& expression);
   void for_range(const std::string& name, const Expression& from, const Expression& to,
                  const std::function<void()>& body);
+
+  // evaluate_small_integers.cpp: a short cut for the sums and comparisons that planning is made of.
+  /// Nothing unless the value and all on the way to it fit a long. It has no effect on the program.
+  std::optional<long> small_integer(const Expression& expression);
+  std::optional<long> small_integer(const Expression& expression, std::uint64_t& steps);
+  /// A local variable or an item of one, in its place; or null.
+  const Object* local_object(const Expression& expression, std::uint64_t& steps);
 
   // evaluate_statements.cpp
   void execute(const std::vector<Statement>& statements);

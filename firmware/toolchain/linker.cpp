@@ -124,7 +124,7 @@ class Linker {
       emit_idle(cycle - next_cycle, draft.note.origin);
       next_cycle = cycle + 1;
       draft.address = next_address();
-      emit(draft.word, draft.note);
+      emit(draft.word, std::move(draft.note));
     }
     if (!drafts.empty()) {
       // The last cycle is a datapath word, so that it can carry a return.

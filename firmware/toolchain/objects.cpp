@@ -183,11 +183,12 @@ Object conform(FieldBuilder& field, const Object& object, const Type& type) {
 }
 
 unsigned field_index(const syntax::Declaration& structure, const std::string& name) {
+  const auto found = std::ranges::find(structure.inputs, name, &syntax::Field::name);
+  if (found != structure.inputs.end())
+    return static_cast<unsigned>(found - structure.inputs.begin());
   std::vector<std::string> names;
-  for (const syntax::Field& field : structure.inputs) {
-    if (field.name == name) return static_cast<unsigned>(names.size());
-    names.push_back(field.name);
-  }
+  names.reserve(structure.inputs.size());
+  for (const syntax::Field& field : structure.inputs) names.push_back(field.name);
   throw InputError(
       fmt::format("{} has no field '{}'{}", structure.name, name, suggestion(name, names)));
 }

@@ -39,20 +39,24 @@ json example(const std::string& name, Words arguments) {
 }
 
 TEST_CASE("integers are worked out at compile time") {
-  const auto [expression, value] =
-      GENERATE(table<std::string, std::string>({{"2 + 3 * 4^2", "0x32"},
-                                                {"2^3^2", "0x200"},
-                                                {"10 - -2^2", "0xe"},
-                                                {"-7 / 2 + 10", "0x6"},
-                                                {"-7 % 3", "0x2"},
-                                                {"1 << 4 + 1 & 0xff", "0x20"},
-                                                {"(3 < 4 and not 0) + (0 or 2 == 3)", "0x1"},
-                                                {"bit_length(P) + FP_BYTES", "0x1e9"},
-                                                {"len([i for i in 2..9][1..4] ++ [7])", "0x4"},
-                                                {"max(min(5, 3), 2)", "0x3"},
-                                                {"inv(4) * 8", "0x2"},
-                                                {"inv(0)", "0x0"},
-                                                {"factorial(5)", "0x78"}}));
+  const auto [expression, value] = GENERATE(
+      table<std::string, std::string>({{"2 + 3 * 4^2", "0x32"},
+                                       {"2^3^2", "0x200"},
+                                       {"0x7fffffffffffffff + 1", "0x8000000000000000"},
+                                       {"0 - (0 - 0x7fffffffffffffff - 2)", "0x8000000000000001"},
+                                       {"0x100000000 * 0x100000000", "0x10000000000000000"},
+                                       {"0x10000000000000000 > 1", "0x1"},
+                                       {"10 - -2^2", "0xe"},
+                                       {"-7 / 2 + 10", "0x6"},
+                                       {"-7 % 3", "0x2"},
+                                       {"1 << 4 + 1 & 0xff", "0x20"},
+                                       {"(3 < 4 and not 0) + (0 or 2 == 3)", "0x1"},
+                                       {"bit_length(P) + FP_BYTES", "0x1e9"},
+                                       {"len([i for i in 2..9][1..4] ++ [7])", "0x4"},
+                                       {"max(min(5, 3), 2)", "0x3"},
+                                       {"inv(4) * 8", "0x2"},
+                                       {"inv(0)", "0x0"},
+                                       {"factorial(5)", "0x78"}}));
   CHECK(out_of("routine factorial(n: int) -> (f: int) { if n == 0 { f = 1 } else { f = n * "
                "factorial(n - 1) } }\n"
                "routine f() -> (r: fp) { r = " +
