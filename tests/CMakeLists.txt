@@ -58,3 +58,7 @@ add_subdirectory(platform/regress)
 add_subdirectory(platform/forms)
 add_subdirectory(platform/sweep)
 add_subdirectory(platform/rocc)
+
+add_test(NAME "the ordinary tests pass under the sanitizers" COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/sanitized)
+set_tests_properties("the ordinary tests pass under the sanitizers"
+                     PROPERTIES LABELS extended RUN_SERIAL ON TIMEOUT 10800)
