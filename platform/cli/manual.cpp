@@ -15,7 +15,7 @@ namespace {
 constexpr const char* manual_end = R"(.SH ENVIRONMENT
 .TP
 .B ISOVP_CACHE
-Where the compiled RTL is kept; otherwise $XDG_CACHE_HOME/isovp or \(ti/.cache/isovp.
+Where compiled RTL and firmware are kept; otherwise $XDG_CACHE_HOME/isovp or \(ti/.cache/isovp.
 .SH FILES
 .TP
 .I share/isovp/docs

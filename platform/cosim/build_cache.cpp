@@ -18,14 +18,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string digest_of(const std::vector<std::string>& ingredients) {
-  std::string text;
-  for (const std::string& each : ingredients) text += fmt::format("{}:{}", each.size(), each);
-  std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
-  SHA256(reinterpret_cast<const unsigned char*>(text.data()), text.size(), digest.data());
-  return fmt::format("{:02x}", fmt::join(std::span(digest).first(12), ""));
-}
-
 /// The kernel releases it when its holders end, however they do. Child processes inherit it, so a
 /// compiler that outlives a killed isovp is waited for too.
 class FileLock {
@@ -72,6 +64,14 @@ class WorkDirectory {
 };
 
 }  // namespace
+
+std::string digest_of(const std::vector<std::string>& ingredients) {
+  std::string text;
+  for (const std::string& each : ingredients) text += fmt::format("{}:{}", each.size(), each);
+  std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
+  SHA256(reinterpret_cast<const unsigned char*>(text.data()), text.size(), digest.data());
+  return fmt::format("{:02x}", fmt::join(std::span(digest).first(12), ""));
+}
 
 fs::path cache_directory() {
   for (const auto& [variable, below] :

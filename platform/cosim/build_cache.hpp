@@ -7,6 +7,9 @@
 
 namespace isovp {
 
+/// In hex.
+std::string digest_of(const std::vector<std::string>& ingredients);
+
 /// $ISOVP_CACHE, or `isovp` in the user's cache directory.
 std::filesystem::path cache_directory();
 

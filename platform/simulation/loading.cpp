@@ -8,10 +8,12 @@
 
 #include "firmware/toolchain/assembly.hpp"
 #include "firmware/toolchain/compiler.hpp"
+#include "models/isa/design_file.hpp"
 #include "models/isa/elaborate.hpp"
 #include "models/isa/text.hpp"
 #include "models/reference/sike_derivation.hpp"
 #include "models/types/error.hpp"
+#include "platform/simulation/firmware_cache.hpp"
 #include "platform/simulation/sike_primes.hpp"
 
 namespace isovp {
@@ -63,6 +65,28 @@ StoredImage assemble_source(const Source& source, MachineChoice choice) {
   return {std::move(machine), std::move(image)};
 }
 
+Image compile_with_parameters(const Source& source, const Machine& machine,
+                              const std::vector<std::string>& entries, std::size_t hashed_bytes) {
+  const auto parameters = [&](const std::string& name) -> std::optional<Parameter> {
+    if (name == "HASHED_BYTES") return mpz_class(hashed_bytes);
+    return sike_parameter(name, machine.prime_name);
+  };
+  return compile(source, machine, {entries, parameters});
+}
+
+StoredImage load_built_in(const std::string& module, const MachineChoice& choice,
+                          const std::vector<std::string>& entries,
+                          std::size_t hashed_bytes = usual_hashed_bytes) {
+  Machine machine = load_machine(choice);
+  std::vector<std::string> ingredients = {module, design_text(machine.design), machine.prime_name,
+                                          std::to_string(hashed_bytes)};
+  ingredients.insert(ingredients.end(), entries.begin(), entries.end());
+  Image image = cached_image(ingredients, [&] {
+    return compile_with_parameters(library_source(module).value(), machine, entries, hashed_bytes);
+  });
+  return {std::move(machine), std::move(image)};
+}
+
 StoredImage load_source(const Source& source, const MachineChoice& choice,
                         const std::vector<std::string>& entries,
                         std::size_t hashed_bytes = usual_hashed_bytes) {
@@ -77,11 +101,7 @@ StoredImage load_source(const Source& source, const MachineChoice& choice,
     return program;
   }
   Machine machine = load_machine(choice);
-  const auto parameters = [&](const std::string& name) -> std::optional<Parameter> {
-    if (name == "HASHED_BYTES") return mpz_class(hashed_bytes);
-    return sike_parameter(name, machine.prime_name);
-  };
-  Image image = compile(source, machine, {entries, parameters});
+  Image image = compile_with_parameters(source, machine, entries, hashed_bytes);
   return {std::move(machine), std::move(image)};
 }
 
@@ -103,14 +123,13 @@ StoredImage load_firmware(const std::string& firmware, const MachineChoice& choi
     return load_source(read_named(firmware, "firmware", firmware_names), choice, entries);
   // A coprocessor's ROM holds single routines, and leaves the protocol to its host.
   const bool is_coprocessor = has_coprocessor(load_design(choice));
-  return load_source(library_source(is_coprocessor ? "rocc_" + firmware : firmware).value(), choice,
-                     entries);
+  return load_built_in(is_coprocessor ? "rocc_" + firmware : firmware, choice, entries);
 }
 
 StoredImage load_cgl(const std::string& path, const MachineChoice& choice,
                      std::size_t message_bytes) {
-  return load_source(path.empty() ? library_source("cgl").value() : Source::read(path), choice,
-                     {"hash"}, message_bytes);
+  return path.empty() ? load_built_in("cgl", choice, {"hash"}, message_bytes)
+                      : load_source(Source::read(path), choice, {"hash"}, message_bytes);
 }
 
 }  // namespace isovp

@@ -1,8 +1,6 @@
 #include "platform/sweep/fingerprint.hpp"
 
 #include <filesystem>
-#include <fstream>
-#include <sstream>
 
 #include <fmt/format.h>
 
@@ -12,15 +10,14 @@
 #include "models/reference/sike.hpp"
 #include "models/rtl/sources.hpp"
 #include "models/types/error.hpp"
+#include "platform/simulation/firmware_cache.hpp"
 
 namespace isovp::sweep {
 
 namespace fs = std::filesystem;
 
 Fingerprint::Fingerprint(const SimulationOptions& options) {
-  std::ostringstream program;
-  program << std::ifstream("/proc/self/exe", std::ios::binary).rdbuf();
-  add(program.view());
+  add(build_id());
   add(fmt::format("{} {} {} {} {} {}", name_of(options.level), options.check, options.inject,
                   options.max_cycles, static_cast<int>(options.rtl.power_up.fill),
                   options.rtl.power_up.seed));
