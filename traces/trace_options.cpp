@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <filesystem>
 
 #include <fmt/format.h>
 
@@ -25,8 +26,10 @@ TraceFile parse_trace_file(const std::string& path) {
     if (lower_case(path).ends_with(extensions[index]))
       return {path, static_cast<TraceFormat>(index)};
   }
-  throw InputError(
-      fmt::format("--trace {}: the name must end in one of {}", path, fmt::join(extensions, ", ")));
+  const std::string typed = std::filesystem::path(path).extension();
+  throw InputError(fmt::format("--trace {}: the name must end in one of {}{}", path,
+                               fmt::join(extensions, ", "),
+                               nearest_name(typed, {extensions.begin(), extensions.end()})));
 }
 
 TraceWindow parse_trace_window(std::string_view text) {

@@ -13,7 +13,8 @@ using Syntax = syntax::Expression::Kind;
 unsigned member_index(const Type& type, const std::string& name) {
   if (type.structure != nullptr) return field_index(*type.structure, name);
   if (type.kind == Type::Kind::fp2 && (name == "re" || name == "im")) return name == "re" ? 0 : 1;
-  throw InputError(fmt::format("{} has no field '{}'", type.name(), name));
+  throw InputError(fmt::format("{} has no field '{}'{}", type.name(), name,
+                               type.kind == Type::Kind::fp2 ? suggestion(name, {"re", "im"}) : ""));
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "firmware/toolchain/syntax.hpp"
+#include "models/isa/text.hpp"
 
 namespace isovp::syntax {
 namespace {
@@ -88,6 +89,13 @@ class Parser {
     return tokens_.expect(Token::Kind::name, "a name");
   }
 
+  /// Fails if the next word is a near miss of one of these.
+  void refuse_mistyped(const std::vector<std::string>& keywords) const {
+    const std::string& word = tokens_.peek().text;
+    if (const std::string nearest = nearest_name(word, keywords); !nearest.empty())
+      tokens_.fail(here(), fmt::format("unknown keyword '{}'{}", word, nearest));
+  }
+
   /// Reads `item, item, ...` and the closing symbol. A last comma is allowed.
   template <typename Item>
   void list_until(std::string_view close, Item item) {
@@ -112,6 +120,9 @@ class Parser {
     const auto* keyword =
         std::ranges::find_if(keywords, [&](auto& k) { return tokens_.at(k.first); });
     if (keyword == keywords.end()) {
+      std::vector<std::string> known = {"import"};
+      for (const auto& [word, kind] : keywords) known.emplace_back(word);
+      refuse_mistyped(known);
       tokens_.fail_expecting(
           "routine, kernel, entry, struct, const, ram, parameter, option or import");
     }
@@ -216,6 +227,11 @@ class Parser {
       result.kind = loop;
       result.values.push_back(expression());
     } else {
+      // No assignment or call goes on like this.
+      if (const Token& second = tokens_.peek(1);
+          second.kind == Token::Kind::name || second.kind == Token::Kind::number ||
+          second.kind == Token::Kind::text || second.text == "{")
+        refuse_mistyped({"if", "else", "print", "assert", "repeat", "for", "while"});
       return assignment();
     }
     result.body = block();
@@ -240,6 +256,7 @@ class Parser {
     result.values.push_back(expression());
     result.body = block();
     if (tokens_.at(Token::Kind::line_end) && tokens_.peek(1).text == "else") tokens_.next();
+    if (tokens_.at(Token::Kind::name)) refuse_mistyped({"else"});
     if (!tokens_.accept("else")) return result;
     if (const Location next = here(); tokens_.accept("if")) {
       result.otherwise.push_back(branch_statement(next));

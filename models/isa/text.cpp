@@ -23,15 +23,20 @@ bool skip_hex_prefix(std::string_view& text) {
   return present;
 }
 
+/// An edit adds, drops or replaces a letter, or swaps two neighbours.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> row(b.size() + 1);
   std::iota(row.begin(), row.end(), 0);
-  for (const char letter : a) {
-    std::size_t diagonal = row[0]++;
-    for (std::size_t j = 1; j < row.size(); ++j) {
-      const std::size_t replaced = diagonal + (letter == b[j - 1] ? 0 : 1);
-      diagonal = row[j];
-      row[j] = std::min({replaced, row[j] + 1, row[j - 1] + 1});
+  std::vector<std::size_t> last = row;
+  std::vector<std::size_t> before_last = row;
+  for (std::size_t i = 0; i < a.size(); ++i) {
+    before_last.swap(last);
+    last.swap(row);
+    row[0] = i + 1;
+    for (std::size_t j = 0; j < b.size(); ++j) {
+      row[j + 1] = std::min({last[j] + (a[i] == b[j] ? 0 : 1), last[j + 1] + 1, row[j] + 1});
+      if (i > 0 && j > 0 && a[i] == b[j - 1] && a[i - 1] == b[j])
+        row[j + 1] = std::min(row[j + 1], before_last[j - 1] + 1);
     }
   }
   return row.back();
@@ -132,6 +137,7 @@ std::string nearest_name(std::string_view mistyped, const std::vector<std::strin
   std::size_t too_far = std::min((lower.size() + 2) / 3 + 1, lower.size());
   std::string text;
   for (const std::string& choice : choices) {
+    if (choice == mistyped) return "";
     if (choice.size() >= lower.size() + too_far) continue;
     if (const std::size_t distance = edit_distance(lower, lower_case(choice)); distance < too_far) {
       too_far = distance;

@@ -68,9 +68,14 @@ std::string plain_message(const std::string& message) {
 void refuse_extras(const CLI::App& command) {
   if (command.remaining().empty()) return;
   const std::string extra = command.remaining().front();
-  if (!extra.starts_with('-'))
-    throw InputError(fmt::format("{} does not expect '{}'", command.get_name(), extra));
   std::vector<std::string> names;
+  if (!extra.starts_with('-')) {
+    for (const CLI::App* other : command.get_parent()->get_subcommands({}))
+      names.push_back(other->get_name());
+    throw InputError(fmt::format("{} does not expect '{}'{}", command.get_name(), extra,
+                                 nearest_name(extra, names)));
+  }
+  names = {"--version", "--manual", "--completion"};
   for (const CLI::Option* option : command.get_options()) {
     for (const std::string& name : option->get_lnames()) names.push_back("--" + name);
   }

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "models/isa/text.hpp"
 #include "models/types/error.hpp"
 #include "platform/simulation/workloads/kem.hpp"
 
@@ -20,8 +21,8 @@ std::vector<std::string> Workload::steps() const {
   std::vector<std::string> chosen = {"keygen", "encaps", "decaps"};
   if (inputs_.entry.empty()) return chosen;
   if (std::ranges::count(chosen, inputs_.entry) != 0) return {inputs_.entry};
-  throw InputError(
-      fmt::format("without a FILE, --entry is keygen, encaps or decaps, not '{}'", inputs_.entry));
+  throw InputError(fmt::format("without a FILE, --entry is keygen, encaps or decaps, not '{}'{}",
+                               inputs_.entry, nearest_name(inputs_.entry, chosen)));
 }
 
 void Workload::declare(Arguments& arguments) {

@@ -12,7 +12,8 @@ PowerUp parse_power_up(std::string_view text) {
   if (text == "ones") return {.fill = PowerUp::Fill::ones};
   const std::optional<mpz_class> seed = parse_integer(text);
   if (!seed || !seed->fits_ulong_p()) {
-    throw InputError(fmt::format("--power-up must be zeros, ones or a seed, not '{}'", text));
+    throw InputError(fmt::format("--power-up must be zeros, ones or a seed, not '{}'{}", text,
+                                 nearest_name(text, {"zeros", "ones"})));
   }
   return {.seed = seed->get_ui()};
 }

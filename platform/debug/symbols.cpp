@@ -66,6 +66,7 @@ std::vector<Symbols::Id> Symbols::find(std::string_view name) const {
   std::vector<std::string> roots;
   roots.reserve(names_.size());
   for (const std::string& each : names_) roots.push_back(each.substr(0, each.find_first_of(".[")));
+  roots.insert(roots.end(), names_.begin(), names_.end());
   throw InputError(
       fmt::format("no value in the program is called '{}'{}", name, nearest_name(name, roots)));
 }
