@@ -9,7 +9,7 @@ target_compile_options(isovp_test_main PRIVATE -O0)
 
 # For tests that run programs, isovp among them.
 add_library(isovp_test_program STATIC support/program.cpp)
-target_link_libraries(isovp_test_program PUBLIC isovp_test_main isovp::isa
+target_link_libraries(isovp_test_program PUBLIC isovp_test_main isovp::isa isovp::cosim
                                                 nlohmann_json::nlohmann_json)
 target_compile_definitions(isovp_test_program PRIVATE ISOVP_PROGRAM="$<TARGET_FILE:isovp>")
 add_dependencies(isovp_test_program isovp)

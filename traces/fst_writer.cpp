@@ -1,6 +1,9 @@
+#include <cstdio>
 #include <map>
+#include <string_view>
 
 #include <fstapi.h>
+#include <sys/mman.h>
 
 #include "traces/wave_writer.hpp"
 
@@ -10,6 +13,9 @@ namespace {
 /// The library holds changes in memory until it is told to write a block.
 constexpr std::size_t block_bytes = std::size_t{8} << 20;
 constexpr int picosecond_exponent = -12;
+
+/// Whether a stream that the library has closed had failed.
+thread_local bool fst_stream_failed = false;
 
 class FstWriter final : public WaveWriter {
  public:
@@ -44,9 +50,9 @@ class FstWriter final : public WaveWriter {
   }
 
   bool close() override {
-    const bool failed = fstWriterGetFseekFailed(context_.get()) != 0;
+    fst_stream_failed = fstWriterGetFseekFailed(context_.get()) != 0;
     context_.reset();
-    return !failed;
+    return !fst_stream_failed;
   }
 
  private:
@@ -56,6 +62,23 @@ class FstWriter final : public WaveWriter {
 };
 
 }  // namespace
+
+// The library calls these three in place of stdio's; see fst_streams.h.
+
+extern "C" std::FILE* isovp_fst_scratch() {
+  return fdopen(memfd_create("fst", MFD_CLOEXEC), "w+b");
+}
+
+extern "C" std::FILE* isovp_fst_open(const char* path, const char* mode) {
+  return std::string_view(path).ends_with(".hier") ? isovp_fst_scratch() : std::fopen(path, mode);
+}
+
+extern "C" int isovp_fst_close(std::FILE* stream) {
+  const bool had_failed = std::ferror(stream) != 0;
+  const int result = std::fclose(stream);
+  fst_stream_failed |= had_failed || result != 0;
+  return result;
+}
 
 std::unique_ptr<WaveWriter> make_fst_writer(const std::string& path) {
   void* context = fstWriterCreate(path.c_str(), /*use_compressed_hier=*/1);

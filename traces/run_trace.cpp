@@ -2,32 +2,39 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <cstdio>
 #include <cstring>
 #include <utility>
 
-#include <fmt/core.h>
-
 #include "models/isa/files.hpp"
-#include "models/types/error.hpp"
 
 namespace isovp {
 
 RunTrace::RunTrace(const std::string& path, TraceWindow window, const Machine& machine,
                    const Image& image)
-    : path_(path), window_(window), machine_(machine), image_(image) {
+    : window_(window), machine_(machine), image_(image) {
   check_output_path(path);
+  draft_.emplace(path);
+}
+
+RunTrace::~RunTrace() {
+  try {
+    finish_file();
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "isovp: warning: %s\n", error.what());
+  }
 }
 
 void RunTrace::set_frame(std::string head, std::string tail) {
-  file_.head = std::move(head);
-  file_.tail = std::move(tail);
+  head_ = std::move(head);
+  tail_ = std::move(tail);
 }
 
 void RunTrace::open() {
   if (std::exchange(started_, true)) return;
-  file_.stream.open(path_, std::ios::binary);
-  if (!file_.stream) error_ = errno;
-  write(file_.head);
+  stream_.open(draft_->path(), std::ios::binary);
+  if (!stream_) error_ = errno;
+  write(head_);
 }
 
 void RunTrace::on_start(RomAddress entry) {
@@ -37,7 +44,7 @@ void RunTrace::on_start(RomAddress entry) {
 
 Verdict RunTrace::on_step(const Step& step) {
   trace(step);
-  if (error_ == 0 && !file_.stream) error_ = errno;
+  if (error_ == 0 && !stream_) error_ = errno;
   return Verdict::go_on;
 }
 
@@ -49,13 +56,15 @@ void RunTrace::on_finish(Cycle cycles, Fault fault) {
 void RunTrace::close() {
   // A host's program need not start any run, and an older file must not pass for its trace.
   open();
-  if (file_.stream.is_open()) {
-    write(std::exchange(file_.tail, ""));
-    file_.stream.close();
-    if (error_ == 0 && !file_.stream) error_ = errno;
-  }
-  if (error_ != 0)
-    throw InputError(fmt::format("cannot write {}: {}", path_, std::strerror(error_)));
+  finish_file();
+}
+
+void RunTrace::finish_file() {
+  if (!started_ || std::exchange(finished_, true)) return;
+  write(tail_);
+  stream_.close();
+  if (!stream_) draft_->fail(std::strerror(error_ != 0 ? error_ : errno));
+  draft_->commit();
 }
 
 std::string RunTrace::name_at(RomAddress address) const {

@@ -2,9 +2,11 @@
 
 #include <fstream>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
+#include "models/isa/draft.hpp"
 #include "models/isa/image.hpp"
 #include "models/types/machine.hpp"
 #include "models/types/observer.hpp"
@@ -14,11 +16,13 @@ namespace isovp {
 
 /// A text file that follows the event stream, and so is the same at every level.
 ///
-/// It is made when the first run starts, so that input found bad before damages no older file.
+/// An older file gives way only to a whole trace, and only if a run has started.
 class RunTrace : public Observer {
  public:
   /// Machine and image must outlive the trace. Throws InputError for a path that cannot be a file.
   RunTrace(const std::string& path, TraceWindow window, const Machine& machine, const Image& image);
+
+  ~RunTrace() override;
 
   void on_start(RomAddress entry) final;
   Verdict on_step(const Step& step) final;
@@ -40,7 +44,7 @@ class RunTrace : public Observer {
   /// The file begins with `head`. Whenever it is closed, also after a failure, it ends in `tail`.
   void set_frame(std::string head, std::string tail);
 
-  /// Makes the file, unless that is done.
+  /// Begins the file, unless that is done.
   void open();
 
   virtual void begin_run(RomAddress entry) = 0;
@@ -48,7 +52,7 @@ class RunTrace : public Observer {
   virtual void trace(const Step& step) = 0;
   virtual void end_run(Cycle cycles, Fault fault) = 0;
 
-  void write(std::string_view text) { file_.stream << text; }
+  void write(std::string_view text) { stream_ << text; }
   /// A cycle of the current run, as the window counts it.
   [[nodiscard]] Cycle elapsed(Cycle cycle) const { return earlier_cycles_ + cycle; }
   [[nodiscard]] const TraceWindow& window() const { return window_; }
@@ -58,20 +62,17 @@ class RunTrace : public Observer {
   [[nodiscard]] std::string name_at(RomAddress address) const;
 
  private:
-  struct FramedFile {
-    std::ofstream stream;
-    std::string head;
-    std::string tail;
+  void finish_file();
 
-    ~FramedFile() { stream << tail; }
-  };
-
-  std::string path_;
   TraceWindow window_;
   const Machine& machine_;
   const Image& image_;
-  FramedFile file_;
+  std::optional<Draft> draft_;
+  std::ofstream stream_;
+  std::string head_;
+  std::string tail_;
   bool started_ = false;
+  bool finished_ = false;
   int error_ = 0;
   Cycle earlier_cycles_ = 0;
 };

@@ -7,13 +7,13 @@
 #include <cstring>
 #include <filesystem>
 #include <fstream>
+#include <sstream>
 #include <utility>
 
 #include <fmt/core.h>
-#include <unistd.h>
 
+#include "models/isa/files.hpp"
 #include "models/isa/text.hpp"
-#include "models/types/error.hpp"
 
 namespace isovp {
 namespace {
@@ -27,26 +27,16 @@ constexpr std::array<std::string_view, 5> display_flags = {"", "@28", "@24", "@2
 
 std::string_view scope_of(std::string_view path) { return path.substr(0, path.rfind('.') + 1); }
 
-InputError write_failure(const std::string& path, std::string_view cause) {
-  return InputError{fmt::format("cannot write {}: {}", path, cause)};
-}
-
 }  // namespace
 
 Waveform::Waveform(const std::vector<TraceFile>& files, double clock_mhz)
     : half_period_ps_(std::max(1L, std::lround(0.5e6 / clock_mhz))) {
-  try {
-    for (const auto& [path, format] : files) {
-      if (!is_waveform(format)) continue;
-      if (fs::is_directory(path)) throw write_failure(path, "it is a directory");
-      std::string draft = fmt::format("{}.{}-{}.tmp", path, getpid(), outputs_.size());
-      auto writer = format == TraceFormat::fst ? make_fst_writer(draft) : make_vcd_writer(draft);
-      if (!writer) throw write_failure(path, std::strerror(errno));
-      outputs_.push_back({path, std::move(draft), std::move(writer)});
-    }
-  } catch (...) {
-    discard();
-    throw;
+  for (const auto& [path, format] : files) {
+    if (!is_waveform(format)) continue;
+    auto draft = std::make_unique<Draft>(path);
+    auto writer = (format == TraceFormat::fst ? make_fst_writer : make_vcd_writer)(draft->path());
+    if (!writer) draft->fail(std::strerror(errno));
+    outputs_.push_back({std::move(draft), std::move(writer)});
   }
   declare("clk", 1, Display::binary);
 }
@@ -57,15 +47,6 @@ Waveform::~Waveform() {
   } catch (const std::exception& error) {
     std::fprintf(stderr, "isovp: warning: %s\n", error.what());
   }
-  discard();
-}
-
-void Waveform::discard() {
-  for (Output& output : outputs_) {
-    output.writer.reset();
-    std::remove(output.draft.c_str());
-  }
-  outputs_.clear();
 }
 
 Waveform::Signal Waveform::declare(std::string name, unsigned width, Display display) {
@@ -153,12 +134,6 @@ void Waveform::write_declarations() {
   }
 }
 
-void Waveform::keep() {
-  if (std::exchange(kept_, true)) return;
-  // A failure shows in close(), which finds the draft still there.
-  for (const Output& output : outputs_) std::rename(output.draft.c_str(), output.path.c_str());
-}
-
 void Waveform::close() {
   keep();
   if (!declared_) write_declarations();
@@ -166,11 +141,9 @@ void Waveform::close() {
     const Output output = std::move(outputs_.back());
     outputs_.pop_back();
     output.writer->set_time(end_ps_);
-    if (!output.writer->close()) throw write_failure(output.path, "some of it was lost");
-    if (std::remove(output.draft.c_str()) == 0) {
-      throw write_failure(output.path, "the old file cannot be replaced");
-    }
-    write_layout(output.path);
+    if (!output.writer->close()) output.draft->fail("some of it was lost; is the disk full?");
+    output.draft->commit();
+    write_layout(output.draft->target());
   }
 }
 
@@ -180,7 +153,7 @@ void Waveform::write_layout(const std::string& wave_path) const {
   if (std::string first_line; std::getline(std::ifstream(path), first_line)) {
     if (first_line != layout_mark) return;
   }
-  std::ofstream layout(path);
+  std::ostringstream layout;
   layout << fmt::format("{}\n[dumpfile] \"{}\"\n[treeopen] isovp.\n", layout_mark,
                         fs::absolute(wave_path).string());
   std::string_view scope = "isovp.";
@@ -193,6 +166,7 @@ void Waveform::write_layout(const std::string& wave_path) const {
     layout << display_flags.at(static_cast<unsigned>(name.display)) << '\n'
            << name.path << range_of(name.signal) << '\n';
   }
+  write_file(path, layout.view());
 }
 
 }  // namespace isovp

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "models/isa/draft.hpp"
 #include "models/types/value.hpp"
 #include "traces/trace_options.hpp"
 #include "traces/wave_writer.hpp"
@@ -17,7 +18,7 @@ enum class Display : std::uint8_t { hidden, binary, decimal, hex, text };
 
 /// Signals that take one value in each clock cycle, streamed to any number of waveform files.
 ///
-/// The files grow under draft names, so that input found bad before keep() damages no older file.
+/// The files grow as drafts, so that an older file gives way only to a whole one.
 class Waveform {
  public:
   using Signal = unsigned;
@@ -41,8 +42,8 @@ class Waveform {
   /// Writes one period of the clock, with the values as they now are from its rising edge on.
   void write_cycle(std::uint64_t number);
 
-  /// Gives the files their names. From here on they survive whatever happens.
-  void keep();
+  /// From here on the files are completed even if the run fails.
+  void keep() { kept_ = true; }
 
   /// Completes the files, each with a layout beside it. Throws InputError if a write failed.
   void close();
@@ -54,14 +55,13 @@ class Waveform {
     Display display;
   };
   struct Output {
-    std::string path;
-    std::string draft;
+    std::unique_ptr<Draft> draft;
     std::unique_ptr<WaveWriter> writer;
   };
 
   void write_declarations();
   void write_layout(const std::string& wave_path) const;
-  void discard();
+
   [[nodiscard]] std::string range_of(Signal signal) const;
 
   std::uint64_t half_period_ps_;

@@ -7,8 +7,8 @@
 #include <fstream>
 
 #include <fmt/core.h>
-#include <unistd.h>
 
+#include "models/isa/draft.hpp"
 #include "models/types/error.hpp"
 
 namespace isovp {
@@ -49,24 +49,9 @@ void make_folder(const std::string& path) {
 }
 
 void write_file(const std::string& path, std::string_view content) {
-  namespace fs = std::filesystem;
-  std::error_code error;
-  // A rename would replace a device or a link, where the user means to write through it.
-  const bool is_special = fs::exists(path, error) && !fs::is_regular_file(path, error);
-  const std::string target =
-      fs::is_symlink(path, error) ? fs::weakly_canonical(path, error).string() : path;
-  const std::string draft = is_special ? path : fmt::format("{}.{}.tmp", target, getpid());
-
-  std::ofstream file(draft, std::ios::binary);
-  file << content;
-  file.close();
-  error = file ? std::error_code{} : std::error_code{errno, std::generic_category()};
-  if (!error && !is_special) fs::rename(draft, target, error);
-  if (!error) return;
-
-  const std::string cause = error.message();
-  if (!is_special) fs::remove(draft, error);
-  throw InputError(fmt::format("cannot write {}: {}", path, cause));
+  Draft draft(path);
+  draft.write(content);
+  draft.commit();
 }
 
 }  // namespace isovp

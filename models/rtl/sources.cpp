@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "models/isa/draft.hpp"
 #include "models/isa/files.hpp"
 #include "models/rtl/parameters.hpp"
 #include "models/types/embedded_file.hpp"
@@ -58,11 +59,13 @@ std::vector<RtlFile> rtl_sources(const Machine& machine, const std::string& dire
 }
 
 void write_rtl_files(std::span<const RtlFile> files, const fs::path& directory) {
+  std::vector<FileContent> contents;
   for (const RtlFile& file : files) {
     const fs::path path = directory / file.name;
     make_folder(path.parent_path());
-    write_file(path.string(), file.text);
+    contents.push_back({path, file.text});
   }
+  write_files(contents);
 }
 
 }  // namespace isovp

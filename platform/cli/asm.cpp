@@ -7,6 +7,7 @@
 #include "firmware/toolchain/bus_header.hpp"
 #include "firmware/toolchain/listing.hpp"
 #include "firmware/toolchain/rom_header.hpp"
+#include "models/isa/draft.hpp"
 #include "models/isa/files.hpp"
 #include "models/types/error.hpp"
 #include "platform/cli/reporting.hpp"
@@ -46,12 +47,14 @@ class Translation : public Command {
     return report;
   }
 
-  void save(Report& report, const std::string& path, const std::string& content,
+  /// The first file is the output.
+  void save(Report& report, const std::vector<FileContent>& files,
             const SharedOptions& options) const {
+    const std::string& path = files.front().path;
     std::error_code ignored;
     if (std::filesystem::equivalent(path, input(options), ignored))
       throw InputError(path + " is the input; choose another --output");
-    write_file(path, content);
+    write_files(files);
     report.json["output"] = path;
     report.text = fmt::format("{}: {}, {}\n", path, grouped(report.json["rom_words"], "ROM word"),
                               grouped(report.json["ram_words"], "RAM word"));
@@ -78,16 +81,16 @@ class Asm final : public Translation {
                          : output();
     Report report = describe(program);
     check_further_paths(path, options);
-    const std::string header = header_.empty() ? "" : header_text(program);
-    save(report, path, image_text(program.machine, program.image), options);
+    std::vector<FileContent> files = {{path, image_text(program.machine, program.image)}};
     if (!listing_.empty()) {
-      write_file(listing_, listing_text(program.image, program.machine));
+      files.push_back({listing_, listing_text(program.image, program.machine)});
       report.json["listing"] = listing_;
     }
     if (!header_.empty()) {
-      write_file(header_, header);
+      files.push_back({header_, header_text(program)});
       report.json["header"] = header_;
     }
+    save(report, files, options);
     return report;
   }
 
@@ -125,7 +128,7 @@ class Disasm final : public Translation {
     const StoredImage program = load(options);
     Report report = describe(program);
     report.json["assembly"] = report.text = disassemble(program.image, program.machine);
-    if (!output().empty()) save(report, output(), report.text, options);
+    if (!output().empty()) save(report, {{output(), report.text}}, options);
     return report;
   }
 };

@@ -4,16 +4,13 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <spawn.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include "models/isa/files.hpp"
 #include "models/isa/prime.hpp"
 #include "models/types/embedded_file.hpp"
 #include "models/types/error.hpp"
 #include "platform/cli/progress.hpp"
+#include "platform/cosim/process.hpp"
 #include "platform/simulation/hosts/cortex_m4.hpp"
 
 namespace isovp {
@@ -54,26 +51,15 @@ double time_yardstick() {
 void measure(Measurement& row) {
   std::vector<std::string> words = {std::filesystem::read_symlink("/proc/self/exe")};
   words.insert(words.end(), row.arguments.begin(), row.arguments.end());
-  std::vector<char*> argv;
-  argv.reserve(words.size() + 1);
-  for (std::string& word : words) argv.push_back(word.data());
-  argv.push_back(nullptr);
-
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, row.output.c_str(),
-                                   O_WRONLY | O_CREAT | O_TRUNC, 0600);
+  const Descriptor output(row.output, O_WRONLY | O_CREAT | O_TRUNC);
   const Stopwatch stopwatch;
-  pid_t child = 0;
-  int status = posix_spawn(&child, argv[0], &actions, nullptr, argv.data(), environ);
-  rusage usage{};
-  if (status == 0) wait4(child, &status, 0, &usage);
+  const auto [status, peak_mb] = ChildProcess(std::move(words), {.out = output.number()}).wait();
   // Memory is that of the best run too, since a first run may also build the RTL.
   if (const double seconds = stopwatch.seconds(); seconds < row.seconds) {
     row.seconds = seconds;
-    row.peak_mb = static_cast<double>(usage.ru_maxrss) / 1024;
+    row.peak_mb = peak_mb;
   }
-  posix_spawn_file_actions_destroy(&actions);
+
   if (status != 0)
     throw CheckError(fmt::format("`isovp {}` failed", fmt::join(row.arguments, " ")));
 }

@@ -1,9 +1,11 @@
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <systemc>
 
 #include <fmt/core.h>
 
+#include "models/isa/draft.hpp"
 #include "models/types/error.hpp"
 #include "platform/cli/command.hpp"
 #include "platform/cli/manual.hpp"
@@ -48,6 +50,15 @@ void report_to_stderr(const sc_core::sc_report& report, const sc_core::sc_action
   sc_core::sc_report_handler::default_handler(report, actions & ~sc_core::SC_DISPLAY);
 }
 
+void handle_signals() {
+  for (const int signal : {SIGHUP, SIGINT, SIGPIPE, SIGTERM}) {
+    // What the caller ignores, as nohup does, stays ignored.
+    if (std::signal(signal, SIG_IGN) != SIG_IGN) remove_drafts_on(signal);
+  }
+  // A write past `ulimit -f` then fails as one to a full disk does.
+  std::signal(SIGXFSZ, SIG_IGN);
+}
+
 int finish(const Report& report, bool as_json) {
   Json json = {{"schema", 1}};
   json.update(report.json);
@@ -87,7 +98,7 @@ int run(const std::vector<std::string>& words) {
       return finish({.text = print(describe_commands(syntaxes)), .failure = ""}, false);
     }
     const std::optional<std::size_t> chosen = parse_command_line(words, syntaxes);
-    return chosen ? finish(commands[*chosen]->run(options), as_json) : done;
+    return chosen ? finish(commands[*chosen]->run(options), as_json) : finish({}, false);
   } catch (const InputError& error) {
     return fail(error, bad_input);
   } catch (const CheckError& error) {
@@ -104,6 +115,7 @@ int run(const std::vector<std::string>& words) {
 
 int sc_main(int argc, char** argv) {
   sc_core::sc_report_handler::set_handler(isovp::cli::report_to_stderr);
+  isovp::cli::handle_signals();
   return isovp::cli::run({argv + 1, argv + argc});
 }
 

@@ -79,6 +79,7 @@ class Regress final : public Command {
     const SimulationOptions simulation = options.simulation(usual_level());
     if (simulation.level != Level::cosim) throw InputError("regress runs only at --level cosim");
     cluster_.validate();
+    if (!junit_.empty()) check_output_path(junit_);
     const Machine machine = load_machine(options.machine);
     plan_.count = count_ != not_given ? count_ : plan_.files.empty() ? default_count : 0;
     plan_.shard = cluster_.shard();

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "models/isa/draft.hpp"
 #include "models/isa/files.hpp"
 #include "models/isa/text.hpp"
 #include "models/types/error.hpp"
@@ -56,7 +57,7 @@ class SweepCommand final : public Command {
     const Json study = sweep.study(outcome.points);
     Report report = sweep_report(study, !cluster_.runs_one_shard());
     if (!cluster_.runs_one_shard()) {
-      write_files(study, report);
+      save(study, report);
     } else if (!cluster_.directory.empty()) {
       cluster_.folder(sweep.fingerprint()).save(cluster_.shard().index, outcome.points);
     }
@@ -75,6 +76,11 @@ class SweepCommand final : public Command {
   }
 
   [[nodiscard]] std::unique_ptr<sweep::Workload> workload() const {
+    std::error_code ignored;
+    if (const std::string nearest = nearest_name(workload_, {"kem", "cgl"});
+        !nearest.empty() && !std::filesystem::exists(workload_, ignored)) {
+      throw InputError(fmt::format("unknown workload '{}'{}", workload_, nearest));
+    }
     if (workload_ != "cgl" && !message_.empty())
       throw InputError("--message needs the workload cgl");
     if (workload_ != "kem" && workload_ != "cgl") {
@@ -99,15 +105,16 @@ class SweepCommand final : public Command {
     return settings;
   }
 
-  void write_files(const Json& study, Report& report) const {
+  void save(const Json& study, Report& report) const {
     if (!picture_.empty()) write_file(picture_, sweep::svg_text(study));
     if (cluster_.directory.empty()) return;
     const std::filesystem::path folder = cluster_.directory;
     Json versioned = {{"schema", 1}};
     versioned.update(study);
-    write_file(folder / "sweep.json", sweep::json_text(versioned, 2) + "\n");
-    write_file(folder / "sweep.csv", sweep::csv_text(study));
-    write_file(folder / "report.html", sweep::html_text(versioned));
+    write_files(
+        std::vector<FileContent>{{folder / "sweep.json", sweep::json_text(versioned, 2) + "\n"},
+                                 {folder / "sweep.csv", sweep::csv_text(study)},
+                                 {folder / "report.html", sweep::html_text(versioned)}});
     report.text += fmt::format("Wrote {}, with sweep.csv and sweep.json beside it.\n",
                                (folder / "report.html").string());
   }

@@ -1,6 +1,7 @@
 #include "platform/fpga/synthesis.hpp"
 
 #include <algorithm>
+#include <fstream>
 
 #include <fmt/format.h>
 
@@ -38,6 +39,14 @@ void add_cells(CellCounts& sum, const CellCounts& cells) {
   for (const auto& [type, count] : cells) sum[type] += count;
 }
 
+/// The disk may have been full for a while. The netlist is written after the counts of cells.
+bool is_netlist_whole(const fs::path& path) {
+  constexpr std::string_view end = "endmodule\n";
+  std::string tail(end.size(), ' ');
+  std::ifstream(path).seekg(-std::ssize(end), std::ios::end).read(tail.data(), std::ssize(tail));
+  return tail == end;
+}
+
 /// File names stay out of the script, where a space or a semicolon would end them.
 void run_yosys(const fs::path& yosys, const std::vector<RtlFile>& files, const fs::path& work,
                const std::string& what) {
@@ -56,7 +65,11 @@ void run_yosys(const fs::path& yosys, const std::vector<RtlFile>& files, const f
     }
   }
   const ProcessResult result = run_process(yosys, arguments, work);
-  if (result.status == 0) return;
+  if (result.status == 0) {
+    const fs::path netlist = work / "synthesis/netlist.v";
+    if (is_netlist_whole(netlist)) return;
+    throw InputError(fmt::format("Yosys left {} unfinished; was the disk full?", netlist.string()));
+  }
   const std::size_t error = result.output.find("ERROR");
   if (error == std::string::npos) {
     throw InputError(

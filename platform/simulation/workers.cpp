@@ -10,9 +10,11 @@
 
 #include <poll.h>
 #include <sched.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "models/isa/draft.hpp"
 #include "models/types/error.hpp"
 
 namespace isovp {
@@ -39,18 +41,22 @@ std::pair<Reply, std::string> attempt(const Task& task, std::size_t index) try {
   return {Reply::other_error, error.what()};
 }
 
-/// A child process that answers every `stride`th task.
+/// A child process that answers every `stride`th task, and never outlives its parent.
 class Worker {
  public:
   Worker(const Task& task, std::size_t first, std::size_t stride, std::size_t count) {
     std::array<int, 2> ends{};
     if (pipe(ends.data()) != 0) throw std::system_error(errno, std::generic_category(), "pipe");
+    const pid_t parent = getpid();
     process_ = fork();
     if (process_ < 0) throw std::system_error(errno, std::generic_category(), "fork");
     const bool is_child = process_ == 0;
     close(ends[is_child ? 0 : 1]);
     pipe_ = is_child ? fdopen(ends[1], "w") : fdopen(ends[0], "r");
     if (!is_child) return;
+    remove_drafts_on(SIGTERM);
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
+    if (getppid() != parent) _exit(0);
     for (std::size_t index = first; index < count; index += stride) {
       const auto [reply, text] = attempt(task, index);
       const Header header{text.size(), reply};
@@ -65,7 +71,7 @@ class Worker {
 
   ~Worker() {
     std::fclose(pipe_);
-    kill(process_, SIGKILL);
+    kill(process_, SIGTERM);
     waitpid(process_, nullptr, 0);
   }
 

@@ -1,45 +1,31 @@
 #include "tests/support/program.hpp"
 
+#include <chrono>
 #include <cstdlib>
 #include <filesystem>
+#include <thread>
 
 #include <catch2/catch.hpp>
 #include <fcntl.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include "models/isa/files.hpp"
+#include "platform/cosim/process.hpp"
 
 namespace isovp::test {
 
 Finished run_program(std::vector<std::string> words, std::string_view input) {
   const Scratch streams;
-  std::vector<char*> argv;
-  argv.reserve(words.size() + 1);
-  for (std::string& word : words) argv.push_back(word.data());
-  argv.push_back(nullptr);
-
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, streams.write("in", input).c_str(),
-                                   O_RDONLY, 0);
-  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, streams.write("out", "").c_str(),
-                                   O_WRONLY, 0);
-  posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, streams.write("err", "").c_str(),
-                                   O_WRONLY, 0);
-  pid_t child = 0;
-  const int error = posix_spawnp(&child, argv[0], &actions, nullptr, argv.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) FAIL("cannot start " << words[0]);
-  int status = 0;
-  waitpid(child, &status, 0);
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
-          read_file(streams.path("out")), read_file(streams.path("err"))};
+  const Descriptor in(streams.write("in", input), O_RDONLY);
+  const Descriptor out(streams.write("out", ""), O_WRONLY);
+  const Descriptor err(streams.write("err", ""), O_WRONLY);
+  ChildProcess child(std::move(words), {in.number(), out.number(), err.number()});
+  return {child.wait().status, read_file(streams.path("out")), read_file(streams.path("err"))};
 }
 
+std::string isovp_path() { return ISOVP_PROGRAM; }
+
 Finished isovp(std::vector<std::string> arguments, std::string_view input) {
-  arguments.insert(arguments.begin(), ISOVP_PROGRAM);
+  arguments.insert(arguments.begin(), isovp_path());
   return run_program(std::move(arguments), input);
 }
 
@@ -49,6 +35,14 @@ nlohmann::json isovp_json(std::vector<std::string> arguments) {
   CAPTURE(arguments, run.err);
   REQUIRE(run.status == 0);
   return run.json();
+}
+
+void wait_until(const std::function<bool()>& condition) {
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(2);
+  while (!condition()) {
+    if (std::chrono::steady_clock::now() > deadline) FAIL("what the test waits for does not come");
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
 }
 
 Scratch::Scratch() : folder_(std::filesystem::temp_directory_path() / "isovp test XXXXXX") {

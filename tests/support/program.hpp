@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,11 +20,17 @@ struct Finished {
 /// Runs a program from PATH, with `input` on its standard input.
 Finished run_program(std::vector<std::string> words, std::string_view input = "");
 
-/// Runs the isovp of this build.
+/// The isovp of this build.
+std::string isovp_path();
+
+/// Runs it.
 Finished isovp(std::vector<std::string> arguments, std::string_view input = "");
 
 /// Runs it with --json, and requires that it succeeds.
 nlohmann::json isovp_json(std::vector<std::string> arguments);
+
+/// For what another process brings about.
+void wait_until(const std::function<bool()>& condition);
 
 /// A temporary folder, with a space in its name, that goes away with this object.
 class Scratch {

@@ -1,5 +1,8 @@
 #include "traces/waveform.hpp"
 
+#include <algorithm>
+#include <map>
+
 #include "tests/support/rtl.hpp"
 #include "tests/support/waves.hpp"
 
@@ -95,6 +98,10 @@ TEST_CASE("a waveform survives a run that fails") {
           .status == 1);
   for (const Waves& waves : {read_waves("a.vcd"), read_waves("a.fst")}) {
     CHECK(waves.last_cycle() == 18);
+    const Waves::Changes& clock = waves.changes("isovp.clk");
+    CHECK(clock.size() > 2 * 18);
+    CHECK(std::ranges::adjacent_find(clock, {}, &Waves::Changes::value_type::second) ==
+          clock.end());
     CHECK(waves.in_cycle(
               level == "cycle" ? "isovp.model.ram_data.digit0" : "isovp.rtl.ram_data.digit0", 18) ==
           13);
@@ -151,8 +158,11 @@ TEST_CASE("waveforms stream to disk before they are closed") {
     waveform.set(noise, cycle * mixer);
     waveform.write_cycle(cycle);
   }
-  CHECK(fs::file_size("a.vcd") > 8 * cycles);
-  CHECK(fs::file_size("a.fst") > 4 * cycles);
+  std::map<std::string, std::uintmax_t> drafts;
+  for (const auto& file : fs::directory_iterator("."))
+    drafts[file.path().stem().stem()] = file.file_size();
+  CHECK(drafts.at("a.vcd") > 8 * cycles);
+  CHECK(drafts.at("a.fst") > 4 * cycles);
   waveform.close();
   CHECK(read_waves("a.fst").in_cycle("isovp.noise", cycles - 1) ==
         static_cast<Limb>((cycles - 1) * mixer));

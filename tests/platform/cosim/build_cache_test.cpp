@@ -5,6 +5,9 @@
 #include <thread>
 
 #include <catch2/catch.hpp>
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -66,6 +69,74 @@ TEST_CASE_METHOD(OwnCache, "processes that share the cache build once between th
       4, 4, [&](std::size_t /*index*/) { return build({"x"}, slowly); },
       [&](std::size_t /*index*/, const std::string& product) { CHECK(product == whole); });
   CHECK(builds() == 1);
+}
+
+TEST_CASE_METHOD(OwnCache, "a tool that overlooks a full disk gets nothing into the cache") {
+  const auto fill_disk = [] {
+    const rlimit none{0, 0};
+    std::signal(SIGXFSZ, SIG_IGN);
+    setrlimit(RLIMIT_FSIZE, &none);
+  };
+  run_apart(
+      1, 1, [&](std::size_t /*index*/) { return build({"x"}, fill_disk); },
+      [](std::size_t /*index*/, const std::function<std::string()>& answer) {
+        CHECK_THROWS_WITH(answer(), Catch::Contains("in the cache: File too large"));
+      });
+  CHECK(build({"x"}) == whole);
+}
+
+TEST_CASE_METHOD(OwnCache, "a build evicts what is stale, and nothing that is in use or foreign") {
+  const auto entry = [](const std::string& ingredient) {
+    return cached_build("folder", {ingredient}, [](const fs::path& work) {
+      fs::create_directories(work / "folder/content");
+    });
+  };
+  const fs::path recent = entry("recent");
+  const fs::path stale = entry("stale");
+  const fs::path asked_for = entry("asked for");
+  const fs::path foreign = write("cache/0123456789abcdef01234567-notes", "");
+  const auto age = [](const fs::path& path, int days) {
+    fs::last_write_time(path, fs::file_time_type::clock::now() - std::chrono::days(days));
+  };
+  age(recent, 29);
+  for (const fs::path& path : {stale, asked_for, foreign}) age(path, 31);
+  const fs::path abandoned = recent.string().substr(0, recent.string().rfind('-')) + ".work";
+  fs::create_directories(abandoned / "half");
+  entry("asked for");
+
+  // The inner build finds the outer one at work.
+  CHECK(build({"x"}, [&] { entry("inner"); }) == whole);
+  for (const fs::path& path : {recent / "content", asked_for / "content", foreign})
+    CHECK(fs::exists(path));
+  for (const fs::path& path : {stale, abandoned}) CHECK_FALSE(fs::exists(path));
+}
+
+TEST_CASE("workers, their tools and the tools' children end with a process that is stopped") {
+  const int signal = GENERATE(SIGINT, SIGKILL);
+  // Each of them inherits the pipe, which so ends when the last has gone.
+  Pipe witness;
+  fcntl(witness.writer.number(), F_SETFD, 0);
+  const std::string script = "(echo >&$0; exec sleep 600) & wait";
+  const pid_t parent = fork();
+  if (parent == 0) {
+    std::signal(SIGINT, SIG_DFL);
+    const auto tool = [&](std::size_t /*index*/) {
+      return run_process("bash", {"-c", script, std::to_string(witness.writer.number())}).output;
+    };
+    run_tasks(2, 2, tool, [](std::size_t /*index*/, const std::string& /*answer*/) {});
+    _exit(0);
+  }
+  witness.writer = Descriptor();
+  const auto next_read = [&] {
+    pollfd pipe{witness.reader.number(), POLLIN, 0};
+    wait_until([&] { return poll(&pipe, 1, 0) > 0; });
+    char byte = 0;
+    return read(pipe.fd, &byte, 1);
+  };
+  for (int started = 0; started < 2; ++started) REQUIRE(next_read() == 1);
+  kill(parent, signal);
+  waitpid(parent, nullptr, 0);
+  CHECK(next_read() == 0);
 }
 
 TEST_CASE_METHOD(OwnCache, "a cache that cannot be made is bad input") {

@@ -1,14 +1,11 @@
 #include "tests/platform/fpga/virtual_board.hpp"
 
-#include <csignal>
 #include <cstdlib>
 #include <filesystem>
 
 #include <catch2/catch.hpp>
 #include <fcntl.h>
-#include <spawn.h>
 #include <sys/file.h>
-#include <sys/wait.h>
 #include <termios.h>
 #include <unistd.h>
 
@@ -85,46 +82,27 @@ fs::path verilated_board(const std::string& exported) {
 }  // namespace
 
 SerialLine::SerialLine() : far_end_(posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC)) {
-  REQUIRE(unlockpt(far_end_) == 0);
-  port_ = ptsname(far_end_);
-  near_end_ = open(port_.c_str(), O_RDWR | O_NOCTTY | O_CLOEXEC);
+  REQUIRE(unlockpt(far_end()) == 0);
+  port_ = ptsname(far_end());
+  near_end_ = Descriptor(port_, O_RDWR | O_NOCTTY);
   termios settings{};
-  REQUIRE(tcgetattr(near_end_, &settings) == 0);
+  REQUIRE(tcgetattr(near_end_.number(), &settings) == 0);
   // The rest is left for isovp to set. An echo would talk to the device before that.
   settings.c_lflag &= ~ECHO;
-  REQUIRE(tcsetattr(near_end_, TCSANOW, &settings) == 0);
-}
-
-SerialLine::~SerialLine() {
-  close(near_end_);
-  if (device_ == 0) {
-    close(far_end_);
-    return;
-  }
-  kill(device_, SIGKILL);
-  waitpid(device_, nullptr, 0);
+  REQUIRE(tcsetattr(near_end_.number(), TCSANOW, &settings) == 0);
 }
 
 void SerialLine::connect(Words words) {
-  std::vector<char*> argv;
-  for (std::string& word : words) argv.push_back(word.data());
-  argv.push_back(nullptr);
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, far_end_, STDIN_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, far_end_, STDOUT_FILENO);
-  const int error = posix_spawnp(&device_, argv[0], &actions, nullptr, argv.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  REQUIRE(error == 0);
+  device_.emplace(std::move(words), Streams{.in = far_end(), .out = far_end()});
   // The line then breaks when the device ends, as that of an unplugged board does.
-  close(far_end_);
+  far_end_ = Descriptor();
 }
 
 void SerialLine::send(std::string_view bytes) const {
-  REQUIRE(write(near_end_, bytes.data(), bytes.size()) == std::ssize(bytes));
+  REQUIRE(write(near_end_.number(), bytes.data(), bytes.size()) == std::ssize(bytes));
 }
 
-void SerialLine::lock() const { REQUIRE(flock(near_end_, LOCK_EX) == 0); }
+void SerialLine::lock() const { REQUIRE(flock(near_end_.number(), LOCK_EX) == 0); }
 
 VirtualBoard::VirtualBoard(const Words& mishap) {
   const std::string exported = program.exported();

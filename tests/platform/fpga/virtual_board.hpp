@@ -1,10 +1,10 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
-#include <sys/types.h>
-
+#include "platform/cosim/process.hpp"
 #include "tests/platform/fpga/short_program.hpp"
 
 namespace isovp::test {
@@ -13,9 +13,6 @@ namespace isovp::test {
 class SerialLine {
  public:
   SerialLine();
-  SerialLine(const SerialLine&) = delete;
-  SerialLine& operator=(const SerialLine&) = delete;
-  ~SerialLine();
 
   /// Starts a program from PATH with the far end as its standard input and output.
   void connect(Words words);
@@ -24,14 +21,15 @@ class SerialLine {
   /// Takes the lock that an isovp would.
   void lock() const;
 
+  [[nodiscard]] int far_end() const { return far_end_.number(); }
   [[nodiscard]] const std::string& port() const { return port_; }
   [[nodiscard]] Words options() const { return {"--level", "board", "--port", port_}; }
 
  private:
-  int far_end_;
-  int near_end_ = -1;  ///< Keeps the line up between hosts.
+  Descriptor far_end_;
+  Descriptor near_end_;  ///< Keeps the line up between hosts.
   std::string port_;
-  pid_t device_ = 0;
+  std::optional<ChildProcess> device_;
 };
 
 /// The board files of a p434 export, Verilated, on a line. `mishap` is as in verilated_board.cc.

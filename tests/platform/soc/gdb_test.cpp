@@ -1,18 +1,14 @@
-#include <chrono>
-#include <csignal>
 #include <random>
-#include <thread>
 #include <utility>
 
 #include <arpa/inet.h>
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <spawn.h>
 #include <sys/socket.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "models/isa/files.hpp"
+#include "platform/cosim/process.hpp"
 #include "platform/soc/elf_file.hpp"
 #include "platform/soc/gdb/packets.hpp"
 #include "platform/soc/gdb/session.hpp"
@@ -27,36 +23,18 @@ using Catch::Contains;
 /// An isovp that waits for GDB on a port of its own choice.
 class Stub {
  public:
-  Stub(const Scratch& scratch, const Words& arguments) : log_(scratch.write("isovp.log", "")) {
-    Words words = Words{ISOVP_PROGRAM} + arguments + Words{"--gdb", "0"};
-    std::vector<char*> argv(words.size() + 1);
-    std::ranges::transform(words, argv.begin(), [](std::string& word) { return word.data(); });
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, log_.c_str(), O_WRONLY, 0);
-    posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
-    REQUIRE(posix_spawn(&child_, argv[0], &actions, nullptr, argv.data(), environ) == 0);
-    posix_spawn_file_actions_destroy(&actions);
-    while (output().find('\n') == std::string::npos) {
-      std::this_thread::sleep_for(std::chrono::milliseconds(10));
-    }
+  Stub(const Scratch& scratch, const Words& arguments)
+      : log_(scratch.write("isovp.log", "")),
+        log_file_(log_, O_WRONLY),
+        child_(Words{isovp_path()} + arguments + Words{"--gdb", "0"},
+               {.out = log_file_.number(), .err = log_file_.number()}) {
+    wait_until([&] { return output().find('\n') != std::string::npos; });
     REQUIRE_THAT(output(), Contains("target remote 127.0.0.1:"));
     port = static_cast<std::uint16_t>(std::stoi(output().substr(output().rfind(':') + 1)));
   }
-  Stub(const Stub&) = delete;
-  Stub& operator=(const Stub&) = delete;
-  ~Stub() {
-    if (child_ == 0) return;
-    kill(child_, SIGKILL);
-    status();
-  }
 
   /// Waits for its end.
-  int status() {
-    int state = 0;
-    waitpid(std::exchange(child_, 0), &state, 0);
-    return WIFEXITED(state) ? WEXITSTATUS(state) : -1;
-  }
+  int status() { return child_.wait().status; }
   [[nodiscard]] std::string output() const { return read_file(log_); }
 
   /// What the real GDB prints for these commands.
@@ -73,7 +51,8 @@ class Stub {
 
  private:
   std::string log_;
-  pid_t child_ = 0;
+  Descriptor log_file_;
+  ChildProcess child_;
 };
 
 /// Speaks the protocol by hand.

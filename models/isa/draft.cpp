@@ -1,0 +1,134 @@
+#include "models/isa/draft.hpp"
+
+#include <atomic>
+#include <cerrno>
+#include <csignal>
+#include <cstdio>
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+#include <list>
+#include <map>
+#include <random>
+#include <utility>
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "models/types/error.hpp"
+
+namespace isovp {
+namespace {
+
+class SignalsHeld {
+ public:
+  SignalsHeld() {
+    sigset_t all;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, &before_);
+  }
+  SignalsHeld(const SignalsHeld&) = delete;
+  SignalsHeld& operator=(const SignalsHeld&) = delete;
+  ~SignalsHeld() { sigprocmask(SIG_SETMASK, &before_, nullptr); }
+
+ private:
+  sigset_t before_{};
+};
+
+/// The drafts that exist, each with its process, since a fork inherits the list. While this object
+/// lasts, no other thread and no signal handler sees them.
+class OpenDrafts {
+ public:
+  OpenDrafts() {
+    while (is_taken.test_and_set()) {
+    }
+  }
+  OpenDrafts(const OpenDrafts&) = delete;
+  OpenDrafts& operator=(const OpenDrafts&) = delete;
+  ~OpenDrafts() { is_taken.clear(); }
+
+  /// Never destroyed, for a signal may come while the process exits.
+  static inline auto& owners = *new std::map<std::string, pid_t>;
+
+ private:
+  static inline std::atomic_flag is_taken;
+  SignalsHeld held_;
+};
+
+void remove_drafts_and_end(int signal) {
+  const OpenDrafts drafts;
+  for (const auto& [path, owner] : OpenDrafts::owners) {
+    if (owner == getpid()) unlink(path.c_str());
+  }
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+}
+
+/// Where a write to `path` would land, even through a link to a file that is yet to be made.
+std::filesystem::path behind_links(std::filesystem::path path) {
+  constexpr unsigned most_links = 40;
+  for (unsigned links = 0; links < most_links; ++links) {
+    std::error_code is_no_link;
+    const std::filesystem::path next = std::filesystem::read_symlink(path, is_no_link);
+    if (is_no_link) break;
+    path = path.parent_path() / next;
+  }
+  return path;
+}
+
+}  // namespace
+
+Draft::Draft(std::string target) : target_(std::move(target)), path_(target_) {
+  namespace fs = std::filesystem;
+  std::error_code ignored;
+  const fs::file_status old = fs::status(target_, ignored);
+  if (fs::is_directory(old)) fail("it is a folder");
+  if (fs::exists(old) && !fs::is_regular_file(old)) return;
+
+  replaced_ = behind_links(target_);
+  // A process id would not do: machines and containers that share a folder repeat them.
+  path_ = fmt::format("{}.{:08x}.tmp", replaced_, std::random_device{}());
+  const OpenDrafts drafts;
+  const int file = open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+  if (file < 0) fail(std::strerror(errno));
+  close(file);
+  OpenDrafts::owners[path_] = getpid();
+}
+
+Draft::~Draft() {
+  if (replaced_.empty()) return;
+  const OpenDrafts drafts;
+  unlink(path_.c_str());
+  OpenDrafts::owners.erase(path_);
+}
+
+void Draft::write(std::string_view content) const {
+  std::ofstream file(path_, std::ios::binary);
+  file << content;
+  file.close();
+  if (!file) fail(std::strerror(errno));
+}
+
+void Draft::commit() {
+  if (replaced_.empty()) return;
+  const OpenDrafts drafts;
+  if (std::rename(path_.c_str(), replaced_.c_str()) != 0) fail(std::strerror(errno));
+  replaced_.clear();
+  OpenDrafts::owners.erase(path_);
+}
+
+void Draft::fail(std::string_view cause) const {
+  throw InputError(fmt::format("cannot write {}: {}", target_, cause));
+}
+
+void write_files(std::span<const FileContent> files) {
+  std::list<Draft> drafts;
+  for (const auto& [path, content] : files) drafts.emplace_back(path).write(content);
+  const SignalsHeld until_all_are_replaced;
+  for (Draft& draft : drafts) draft.commit();
+}
+
+void remove_drafts_on(int signal) { std::signal(signal, remove_drafts_and_end); }
+
+}  // namespace isovp
