@@ -1,10 +1,28 @@
 #define CATCH_CONFIG_RUNNER
 #include <cstdlib>
+#include <iostream>
+#include <span>
+#include <string_view>
 #include <systemc>
 
 #include <catch2/catch.hpp>
 
-int sc_main(int argc, char** argv) { return Catch::Session().run(argc, argv); }
+#include "tests/support/seed.hpp"
+
+int sc_main(int argc, char** argv) {
+  Catch::Session session;
+  const int failures = session.run(argc, argv);
+  // Catch2 also counts the names that it lists.
+  if (failures == 0 || session.configData().listTestNamesOnly) return failures;
+  std::cout << "To replay: ISOVP_TEST_SEED=" << isovp::test::seed();
+  for (const std::string_view word : std::span(argv, argc)) {
+    std::cout << " '";
+    for (const char letter : word) std::cout << (letter == '\'' ? "'\\'" : "") << letter;
+    std::cout << '\'';
+  }
+  std::cout << '\n';
+  return failures;
+}
 
 int main(int argc, char** argv) {
   setenv("SC_COPYRIGHT_MESSAGE", "DISABLE", 1);

@@ -219,8 +219,8 @@ TEST_CASE("the RTL's memories power up as asked, and the same seed gives the sam
 }
 
 /// In over the bus, through the pipeline, and out over both the trace port and the bus.
-void walk_a_bit(const std::string& prime) {
-  const Machine machine = load_machine({"", prime, {}});
+void walk_a_bit(const std::string& prime, const std::vector<std::string>& overrides = {}) {
+  const Machine machine = load_machine({"", prime, overrides});
   const Representation& form = machine.representation;
   Bench rtl(machine, Level::rtl);
   rtl.bench.run([&](Driver& driver) {
@@ -250,6 +250,10 @@ TEST_CASE("a bit walks through the wide ports of p434") { walk_a_bit("p434"); }
 TEST_CASE("a bit walks through the wide ports of p503", "[extended]") { walk_a_bit("p503"); }
 TEST_CASE("a bit walks through the wide ports of p610", "[extended]") { walk_a_bit("p610"); }
 TEST_CASE("a bit walks through the wide ports of p751", "[extended]") { walk_a_bit("p751"); }
+// Verilator gives a port of up to 64 bits another C++ type.
+TEST_CASE("a bit walks through the wide ports of a prime below 64 bits", "[extended]") {
+  walk_a_bit("2^61-1", {"digits.2^61-1=3"});
+}
 
 }  // namespace
 }  // namespace isovp::test

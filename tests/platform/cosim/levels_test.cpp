@@ -18,10 +18,13 @@ void require_first_answer_in_lockstep(const std::string& prime) {
 }
 
 void require_corners_on_rtl(const std::string& prime) {
-  const nlohmann::json result = isovp_json(
-      {"vectors", source_path("tests/data/corners/" + prime + ".txt"), "--level", "rtl"});
-  CHECK(result["passed"] > 200);
-  CHECK(result["failed"] == 0);
+  for (const char* level : {"rtl", "cosim"}) {
+    const nlohmann::json result = isovp_json(
+        {"vectors", source_path("tests/data/corners/" + prime + ".txt"), "--level", level});
+    CAPTURE(prime, level);
+    CHECK(result["passed"] > 200);
+    CHECK(result["failed"] == 0);
+  }
 }
 
 TEST_CASE("p434's first known answer passes in lockstep") {

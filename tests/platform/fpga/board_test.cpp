@@ -1,8 +1,18 @@
+#include "platform/fpga/board.hpp"
+
+#include <map>
+#include <thread>
+
+#include <boost/crc.hpp>
 #include <catch2/catch.hpp>
+#include <poll.h>
+#include <unistd.h>
 
 #include "models/isa/files.hpp"
 #include "models/isa/register_map.hpp"
+#include "models/types/error.hpp"
 #include "platform/fpga/bridge_link.hpp"
+#include "platform/simulation/loading.hpp"
 #include "tests/platform/fpga/virtual_board.hpp"
 
 namespace isovp::test {
@@ -100,6 +110,77 @@ TEST_CASE("a board that fails in mid-run is an error") {
                                                              {"reset", "0", "the board on"}}));
   const VirtualBoard board({mishap, count});
   require_error(board.program.run_command() + board.options(), 3, message);
+}
+
+using Registers = std::map<std::uint32_t, std::uint32_t>;
+
+/// A bridge before broken hardware: its registers never change, and its interrupt line stays low.
+void serve_frozen(const std::stop_token& stop, int line, const Machine& machine,
+                  Registers registers) {
+  const Design& design = machine.design;
+  const Representation& form = machine.representation;
+  registers.insert({{reg::id, reg::id_value},
+                    {reg::version, reg::version_value},
+                    {reg::digits, form.digits},
+                    {reg::ram_words, design.ram_words},
+                    {reg::rom_words, design.rom_words},
+                    {reg::buffer_bytes, design.buffer_bytes}});
+  const auto radix = [&](unsigned part) {
+    return static_cast<std::uint32_t>(form.radix >> 32 * part);
+  };
+  const std::vector<std::uint32_t> greeting = {0x4256'5349,
+                                               1,
+                                               radix(0),
+                                               radix(1),
+                                               radix(2),
+                                               radix(3),
+                                               form.wrap_weight,
+                                               design.mul.latency,
+                                               design.add.latency,
+                                               design.select_latency,
+                                               design.call_depth,
+                                               0,
+                                               0};
+
+  Bytes frame;
+  for (std::uint8_t byte = 0, before = 0; !stop.stop_requested();) {
+    pollfd waiting{line, POLLIN, 0};
+    if (poll(&waiting, 1, 10) <= 0 || read(line, &byte, 1) != 1) continue;
+    if (byte != '~' && byte != '}') frame.push_back(before == '}' ? byte ^ 0x20 : byte);
+    before = byte;
+    constexpr std::size_t header_bytes = 6;
+    if (frame.size() < header_bytes) continue;
+    for (const std::uint32_t beat : frame[0] == 'G' ? greeting : std::vector{registers[frame[2]]}) {
+      for (unsigned i = 0; i < 4; ++i) frame.push_back(static_cast<std::uint8_t>(beat >> 8 * i));
+    }
+    frame.push_back(0);
+    boost::crc_ccitt_false_t crc;
+    crc.process_bytes(frame.data(), frame.size());
+    frame.insert(frame.end(), {static_cast<std::uint8_t>(crc.checksum() >> 8),
+                               static_cast<std::uint8_t>(crc.checksum())});
+    if (write(line, &frame[header_bytes], frame.size() - header_bytes) < 0) return;
+    frame.clear();
+  }
+}
+
+TEST_CASE("a board whose counter, limit or interrupt line is broken is an error") {
+  const Machine machine = load_machine({"", "p434", {}});
+  const auto await = [&](const Registers& registers) {
+    const SerialLine line;
+    const std::jthread bridge(serve_frozen, line.far_end(), machine, registers);
+    try {
+      return std::to_string(Board(machine, {.port = line.port()}).await_run());
+    } catch (const MachineError& error) {
+      return std::string(error.what());
+    }
+  };
+  CHECK(await({{reg::status, reg::status_done}, {reg::cycles_low, 7}}) == "7");
+  CHECK_THAT(await({{reg::status, reg::status_busy}, {reg::cycles_low, 7}, {reg::limit_low, 7}}),
+             Contains("its cycle counter stands still"));
+  CHECK_THAT(await({{reg::status, reg::status_busy}, {reg::cycles_low, 8}, {reg::limit_low, 7}}),
+             Contains("runs on past --max-cycles"));
+  CHECK_THAT(await({{reg::status, reg::status_done}, {reg::irq_enable, 1}}),
+             Contains("its interrupt line does not follow"));
 }
 
 TEST_CASE("a port without a board is an error") {

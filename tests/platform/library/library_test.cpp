@@ -1,4 +1,5 @@
 #define SC_INCLUDE_DYNAMIC_PROCESSES
+#include <filesystem>
 #include <functional>
 
 #include <catch2/catch.hpp>
@@ -82,6 +83,27 @@ TEST_CASE("the library names what it refuses") {
     // The image was scheduled for a faster multiplier.
     CHECK_THROWS_WITH(slower.driver.run("norm", {{"a", "3"}, {"b", "4"}}), Contains("norm.uc:4"));
   });
+}
+
+TEST_CASE("configuring stops at a SystemC of another C++ standard, and names the remedy") {
+  const Scratch scratch;
+
+  const Finished run = run_program({"cmake", "-G", "Ninja", "-S", source_path(""), "-B",
+                                    scratch.path(), "-DISOVP_SYSTEMC_STANDARD=201103L"});
+  CHECK(run.status != 0);
+  CHECK_THAT(run.err, Contains("SystemC does not link with SC_CPLUSPLUS=201103L") &&
+                          Contains("standard") && Contains("-DISOVP_SYSTEMC_STANDARD="));
+}
+
+TEST_CASE("a failed test prints a command that replays it with its seed") {
+  // Without cmake on PATH, the test above fails.
+  const Finished failed =
+      run_program({"env", "PATH=/dev/null", "ISOVP_TEST_SEED=7",
+                   std::filesystem::read_symlink("/proc/self/exe"), "configuring stops*"});
+  REQUIRE(failed.status != 0);
+  const std::string command = failed.out.substr(failed.out.find("To replay: ") + 11);
+  CHECK_THAT(command, Catch::StartsWith("ISOVP_TEST_SEED=7 "));
+  CHECK(run_program({"bash", "-c", "PATH=/dev/null " + command}).out == failed.out);
 }
 
 TEST_CASE("the manual page has the commands, their options and the exit status") {

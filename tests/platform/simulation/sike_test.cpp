@@ -1,13 +1,18 @@
+#include "models/reference/sike.hpp"
+
 #include <list>
+#include <random>
 #include <set>
 
 #include <catch2/catch.hpp>
 
+#include "models/isa/text.hpp"
 #include "platform/simulation/loading.hpp"
 #include "platform/simulation/workloads/kem.hpp"
 #include "tests/platform/simulation/both_levels.hpp"
 #include "tests/platform/simulation/exchanges.hpp"
 #include "tests/support/falu.hpp"
+#include "tests/support/seed.hpp"
 
 namespace isovp::test {
 namespace {
@@ -102,6 +107,37 @@ TEST_CASE("a damaged ciphertext gives the rejection secret in the same cycles") 
       Kem kem(*simulation);
       const KemStep run = sample.check_on(kem);
       check_same_costs(first_runs.try_emplace(sample.prime, run).first->second, run);
+    }
+  }
+}
+
+TEST_CASE("a random ciphertext gives the rejection secret") {
+  std::list<SikeLevels> all;
+  for (const char* firmware : {"paper", "tuned"})
+    all.emplace_back(load_firmware(firmware, {"falu", "p434", {}}));
+  const SikeParameters& parameters = sike_parameter_sets().front();
+  const KemCoins coins = draw_coins(parameters, known_answer_seeds(1).front());
+  const sike::KeyPair keys = sike::keygen(parameters, coins);
+  const Bytes honest = sike::encaps(parameters, keys.public_key, coins.message).ciphertext;
+  std::mt19937_64 rng(seed());
+  for (int trial = 0; trial < 12; ++trial) {
+    Exchange exchange;
+    exchange.sk = keys.secret_key;
+    exchange.ct = honest;
+    // In turn: one wrong bit, uniform bytes, and bytes of all zeros or all ones.
+    exchange.ct[rng() % honest.size()] ^= static_cast<std::uint8_t>(1U << rng() % 8);
+    for (std::uint8_t& byte : exchange.ct) {
+      if (trial % 3 != 0)
+        byte = static_cast<std::uint8_t>(trial % 3 == 1 ? rng() : rng() % 2 * 0xff);
+    }
+    Bytes hashed = coins.rejection_secret;
+    hashed.insert(hashed.end(), exchange.ct.begin(), exchange.ct.end());
+    const Bytes expected = sike::shake256(hashed, parameters.shared_secret_bytes);
+    CAPTURE(seed(), hex_text(exchange.ct));
+    for (SikeLevels& levels : all) {
+      exchange.ss.clear();
+      Kem(*levels.each().at(trial % 2)).decaps(exchange);
+      CHECK(hex_text(exchange.ss) == hex_text(expected));
     }
   }
 }
