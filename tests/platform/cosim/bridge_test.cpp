@@ -251,7 +251,10 @@ TEST_CASE("a bit walks through the wide ports of p503", "[extended]") { walk_a_b
 TEST_CASE("a bit walks through the wide ports of p610", "[extended]") { walk_a_bit("p610"); }
 TEST_CASE("a bit walks through the wide ports of p751", "[extended]") { walk_a_bit("p751"); }
 // Verilator gives a port of up to 64 bits another C++ type.
-TEST_CASE("a bit walks through the wide ports of a prime below 64 bits", "[extended]") {
+TEST_CASE("a bit walks through a port of 2 x 32 bits", "[extended]") {
+  walk_a_bit("2^61-1", {"digits.2^61-1=2"});
+}
+TEST_CASE("a bit walks through a port of 3 x 22 bits", "[extended]") {
   walk_a_bit("2^61-1", {"digits.2^61-1=3"});
 }
 
