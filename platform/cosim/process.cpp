@@ -5,6 +5,7 @@
 #include <cerrno>
 #include <csignal>
 #include <cstring>
+#include <string_view>
 #include <system_error>
 
 #include <boost/process/search_path.hpp>
@@ -19,12 +20,24 @@
 namespace isovp {
 namespace {
 
-/// Starts the leader of a new process group, which inherits the descriptor `kept`.
-pid_t spawn_group(std::vector<std::string>& words, const Streams& streams, int kept,
-                  const std::filesystem::path& directory) {
-  std::vector<char*> argv(words.size() + 1);
-  std::ranges::transform(words, argv.begin(), [](std::string& word) { return word.data(); });
+std::vector<char*> null_ended(std::vector<std::string>& texts) {
+  std::vector<char*> pointers(texts.size() + 1);
+  std::ranges::transform(texts, pointers.begin(), [](std::string& text) { return text.data(); });
+  return pointers;
+}
 
+std::vector<std::string> environment_with(std::vector<std::string> settings) {
+  for (char** inherited = environ; *inherited != nullptr; ++inherited) {
+    const std::string_view name(*inherited, std::strcspn(*inherited, "=") + 1);
+    const auto sets_it = [&](const std::string& setting) { return setting.starts_with(name); };
+    if (std::ranges::none_of(settings, sets_it)) settings.emplace_back(*inherited);
+  }
+  return settings;
+}
+
+/// Starts the leader of a new process group, which inherits the descriptor `kept`.
+pid_t spawn_group(std::vector<std::string> words, std::vector<std::string> environment,
+                  const Streams& streams, int kept, const std::filesystem::path& directory) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, streams.in, STDIN_FILENO);
@@ -41,10 +54,12 @@ pid_t spawn_group(std::vector<std::string>& words, const Streams& streams, int k
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF);
 
   pid_t id = 0;
-  const int error = posix_spawnp(&id, argv[0], &actions, &attributes, argv.data(), environ);
+  const int error = posix_spawnp(&id, words[0].c_str(), &actions, &attributes,
+                                 null_ended(words).data(), null_ended(environment).data());
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) throw InputError(fmt::format("cannot run {}: {}", argv[0], std::strerror(error)));
+  if (error != 0)
+    throw InputError(fmt::format("cannot run {}: {}", words[0], std::strerror(error)));
   return id;
 }
 
@@ -70,12 +85,14 @@ Pipe::Pipe() {
 }
 
 ChildProcess::ChildProcess(std::vector<std::string> words, const Streams& streams,
-                           const std::filesystem::path& directory) {
+                           const std::filesystem::path& directory,
+                           std::vector<std::string> settings) {
   // When the pipe's only writer goes, the kernel signals the reader's owner: the child's group.
   // PR_SET_PDEATHSIG would reach a compiler's driver, but not the passes that it has started.
   Pipe lifeline;
   const int reader = lifeline.reader.number();
-  id_ = spawn_group(words, streams, reader, directory);
+  id_ = spawn_group(std::move(words), environment_with(std::move(settings)), streams, reader,
+                    directory);
   fcntl(reader, F_SETOWN, -id_);
   fcntl(reader, F_SETSIG, SIGTERM);
   fcntl(reader, F_SETFL, O_ASYNC);
@@ -110,13 +127,15 @@ std::filesystem::path find_program(const std::string& name, const std::string& p
 ProcessResult run_process(const std::filesystem::path& program,
                           const std::vector<std::string>& arguments,
                           const std::filesystem::path& directory,
-                          const std::function<void(const std::string&)>& on_line) {
+                          const std::function<void(const std::string&)>& on_line,
+                          std::vector<std::string> settings) {
   std::vector<std::string> words = {program};
   words.insert(words.end(), arguments.begin(), arguments.end());
   const Descriptor nothing("/dev/null", O_RDONLY);
   Pipe output;
   ChildProcess child(std::move(words),
-                     {nothing.number(), output.writer.number(), output.writer.number()}, directory);
+                     {nothing.number(), output.writer.number(), output.writer.number()}, directory,
+                     std::move(settings));
   output.writer = Descriptor();
 
   std::string text;

@@ -48,9 +48,11 @@ struct Streams {
 /// if that is killed. No shell sees the arguments.
 class ChildProcess {
  public:
-  /// The first word is a path, or a name on PATH. Throws InputError if it cannot be started.
+  /// The first word is a path, or a name on PATH. `settings` are NAME=VALUE, for its environment.
+  /// Throws InputError if it cannot be started.
   ChildProcess(std::vector<std::string> words, const Streams& streams,
-               const std::filesystem::path& directory = ".");
+               const std::filesystem::path& directory = ".",
+               std::vector<std::string> settings = {});
   ChildProcess(const ChildProcess&) = delete;
   ChildProcess& operator=(const ChildProcess&) = delete;
   ~ChildProcess();
@@ -82,6 +84,7 @@ std::filesystem::path find_program(const std::string& name, const std::string& p
 ProcessResult run_process(const std::filesystem::path& program,
                           const std::vector<std::string>& arguments,
                           const std::filesystem::path& directory = ".",
-                          const std::function<void(const std::string&)>& on_line = nullptr);
+                          const std::function<void(const std::string&)>& on_line = nullptr,
+                          std::vector<std::string> settings = {});
 
 }  // namespace isovp

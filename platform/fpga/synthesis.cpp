@@ -64,7 +64,8 @@ void run_yosys(const fs::path& yosys, const std::vector<RtlFile>& files, const f
       arguments.push_back("rtl/" + file.name);
     }
   }
-  const ProcessResult result = run_process(yosys, arguments, work);
+  // Yosys starts ABC through a shell, with the temporary folder unquoted in the command.
+  const ProcessResult result = run_process(yosys, arguments, work, nullptr, {"TMPDIR=."});
   if (result.status == 0) {
     const fs::path netlist = work / "synthesis/netlist.v";
     if (is_netlist_whole(netlist)) return;

@@ -84,6 +84,19 @@ TEST_CASE("synth counts a user's RTL by module and component, and follows its lo
   CHECK(other_prime["published"].empty());
 }
 
+TEST_CASE("no shell of Yosys's sees the temporary folder or the cache") {
+  const Scratch rtl;
+  rtl.write("top.sv", R"(module isovp_accelerator (input logic clk_i, a_i, b_i, output logic c_o);
+  always_ff @(posedge clk_i) c_o <= a_i ^ b_i;
+endmodule)");
+  const Scratch scratch;
+  const std::string awkward = scratch.path("a 'b; $HOME \"c");
+  std::filesystem::create_directory(awkward);
+  setenv("TMPDIR", awkward.c_str(), 1);
+  setenv("ISOVP_CACHE", awkward.c_str(), 1);
+  CHECK(isovp_json({"synth", "--rtl", rtl.path()})["lut"] == 1);
+}
+
 TEST_CASE("synth names what it cannot map") {
   const Scratch rtl;
   rtl.write("broken.sv", "module isovp_accelerator;\n  wire = ;\nendmodule\n");
