@@ -1,7 +1,7 @@
 isovp_room(simulation
   SOURCES bus_host.cpp loading.cpp monitors.cpp probe_runner.cpp random_inputs.cpp rocc_bench.cpp
           run_counter.cpp shard.cpp sike_primes.cpp simulation.cpp simulation_host.cpp testbench.cpp
-          firmware_cache.cpp packed_image.cpp workers.cpp
+          firmware_cache.cpp job_thread.cpp model_level.cpp packed_image.cpp workers.cpp
           hosts/cortex_m4.cpp hosts/host_program.cpp hosts/hosted_kem.cpp hosts/multiplier_soc.cpp
           hosts/multiplier_traces.cpp hosts/rocc_linking.cpp hosts/rocc_simulation.cpp
           workloads/cgl.cpp workloads/kem.cpp workloads/kem_engine.cpp workloads/key_input.cpp

@@ -1,10 +1,9 @@
 #pragma once
 
-#include <exception>
 #include <memory>
-#include <optional>
 #include <vector>
 
+#include "platform/simulation/job_thread.hpp"
 #include "platform/simulation/simulation.hpp"
 #include "platform/soc/riscv/host_system.hpp"
 #include "platform/soc/riscv/rocc_front_end.hpp"
@@ -37,25 +36,17 @@ class RoccBench final : public sc_core::sc_module {
   void close_waveforms();
 
  private:
-  SC_HAS_PROCESS(RoccBench);
-
-  std::unique_ptr<RegisterTarget> make_accelerator(const Machine& machine, Level level);
-  void host_thread();
-
   const Image& image_;
   Clock clock_;
   sc_core::sc_signal<bool> reset_n_{"reset_n", true};
   sc_core::sc_signal<bool> irq_{"irq"};
   std::unique_ptr<WaveRecorder> recorder_;
-  std::unique_ptr<ModelTracer> tracer_;
   std::unique_ptr<RegisterTarget> accelerator_;
+  std::unique_ptr<ModelTracer> tracer_;
   RoccFrontEnd front_end_;
   HostSystem host_;
-
-  std::optional<Cycle> wanted_limit_;  ///< Of a run that has yet to begin.
-  sc_core::sc_event run_wanted_;
-  HostResult result_;
-  std::exception_ptr failure_;
+  JobThread thread_;
+  bool rom_is_loaded_ = false;
 };
 
 }  // namespace isovp

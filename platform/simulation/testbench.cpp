@@ -2,13 +2,12 @@
 
 #include <utility>
 
-#include "models/cycle/cycle_accelerator.hpp"
-#include "models/tlm/tlm_accelerator.hpp"
 #include "models/types/error.hpp"
 #include "platform/cosim/model_tracer.hpp"
 #include "platform/cosim/rtl_accelerator.hpp"
 #include "platform/fpga/board_accelerator.hpp"
 #include "platform/simulation/bus_host.hpp"
+#include "platform/simulation/model_level.hpp"
 
 namespace isovp {
 
@@ -53,11 +52,15 @@ Testbench::Testbench(const sc_core::sc_module_name& name, const Machine& machine
       needs_wave_(parts.level != Level::tlm && parts.level != Level::board),
       recorder_(std::move(parts.recorder)),
       accelerator_(make_accelerator(machine, parts)),
-      driver_("driver", accelerator_->machine()) {
+      tracer_(make_tracer(*accelerator_, recorder_.get())),
+      driver_("driver", accelerator_->machine()),
+      thread_("thread", [this] {
+        clock_.stop();
+        sc_core::wait(period());  // Lets the wave come to rest.
+      }) {
   accelerator_->reset_n(reset_n_);
   accelerator_->irq(irq_);
   driver_.irq(irq_);
-  SC_THREAD(host_thread);
 }
 
 Testbench::~Testbench() = default;
@@ -78,15 +81,7 @@ std::unique_ptr<Accelerator> Testbench::make_accelerator(const Machine& machine,
     model->clock_period(clock_.period);
     return model;
   }
-  if (parts.level == Level::tlm) {
-    auto model = std::make_unique<TlmAccelerator>("accelerator", machine);
-    model->clock_period(clock_.period);
-    return model;
-  }
-  auto model = std::make_unique<CycleAccelerator>("accelerator", machine);
-  model->clk(clock_.wave);
-  if (recorder_) tracer_ = std::make_unique<ModelTracer>("tracer", *model, *recorder_);
-  return model;
+  return make_model(machine, parts.level, clock_);
 }
 
 BusHost& Testbench::add_host(const HostOptions& options) {
@@ -107,10 +102,14 @@ void Testbench::close_waveforms() {
 }
 
 void Testbench::run(const std::function<void(Driver&)>& job) {
-  job_ = &job;
-  if (sc_core::sc_start_of_simulation_invoked()) job_given_.notify(sc_core::SC_ZERO_TIME);
-  sc_core::sc_start();
-  if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
+  thread_.run([&] {
+    if (needs_wave_) {
+      clock_.start();
+      sc_core::wait(clock_.wave.posedge_event());
+    }
+    if (!reset_n_.read()) reset();
+    job(driver_);
+  });
 }
 
 void Testbench::reset() {
@@ -118,27 +117,6 @@ void Testbench::reset() {
   sc_core::wait(2 * period());
   reset_n_.write(true);
   sc_core::wait(period());
-}
-
-void Testbench::host_thread() {
-  for (;;) {
-    while (job_ == nullptr) wait(job_given_);
-    if (needs_wave_) {
-      clock_.start();
-      wait(clock_.wave.posedge_event());
-    }
-    if (!reset_n_.read()) reset();
-    try {
-      (*job_)(driver_);
-    } catch (...) {
-      failure_ = std::current_exception();
-    }
-    job_ = nullptr;
-    clock_.stop();
-    // Lets the wave come to rest.
-    wait(period());
-    sc_core::sc_pause();
-  }
 }
 
 }  // namespace isovp

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <exception>
 #include <functional>
 #include <memory>
 
 #include "models/tlm/accelerator.hpp"
 #include "platform/cosim/rtl_options.hpp"
 #include "platform/fpga/board_options.hpp"
+#include "platform/simulation/job_thread.hpp"
 #include "platform/simulation/level.hpp"
 #include "platform/soc/clock.hpp"
 #include "platform/soc/driver.hpp"
@@ -50,30 +50,24 @@ class Testbench final : public sc_core::sc_module {
   [[nodiscard]] sc_core::sc_time period() const { return clock_.period.read(); }
 
  private:
-  SC_HAS_PROCESS(Testbench);
-
   /// What can fail, made before the module is.
   struct Parts;
   Testbench(const sc_core::sc_module_name& name, const Machine& machine, Parts parts);
 
   std::unique_ptr<Accelerator> make_accelerator(const Machine& machine, const Parts& parts);
   void before_end_of_elaboration() override;
-  void host_thread();
 
   Clock clock_;
   sc_core::sc_signal<bool> reset_n_{"reset_n"};
   sc_core::sc_signal<bool> irq_{"irq"};
   bool needs_wave_;
   std::unique_ptr<WaveRecorder> recorder_;
-  std::unique_ptr<ModelTracer> tracer_;
   RtlAccelerator* rtl_ = nullptr;
   std::unique_ptr<Accelerator> accelerator_;
+  std::unique_ptr<ModelTracer> tracer_;
   Driver driver_;
   std::unique_ptr<BusHost> host_;
-
-  const std::function<void(Driver&)>* job_ = nullptr;
-  std::exception_ptr failure_;
-  sc_core::sc_event job_given_;
+  JobThread thread_;
 };
 
 }  // namespace isovp

@@ -1,7 +1,6 @@
 #include "platform/simulation/hosts/multiplier_soc.hpp"
 
 #include <algorithm>
-#include <exception>
 #include <utility>
 
 #include <fmt/core.h>
@@ -16,6 +15,7 @@
 #include "models/types/error.hpp"
 #include "platform/simulation/hosts/hosted_kem.hpp"
 #include "platform/simulation/hosts/multiplier_traces.hpp"
+#include "platform/simulation/job_thread.hpp"
 #include "platform/simulation/sike_primes.hpp"
 #include "platform/soc/clock.hpp"
 #include "platform/soc/riscv/clock_ratio.hpp"
@@ -53,7 +53,6 @@ class MultiplierSoc final : public sc_core::sc_module, public HostedSimulation, 
     host_.map(ISOVP_ACCELERATOR, ISOVP_ACCELERATOR_BYTES, multiplier_->socket);
     host_.load(std::move(program));
     if (traces_.tracks().is_wanted()) host_.attach(static_cast<HostObserver&>(*this));
-    SC_THREAD(host_thread);
   }
 
   HostSystem& host() override { return host_; }
@@ -66,34 +65,16 @@ class MultiplierSoc final : public sc_core::sc_module, public HostedSimulation, 
   }
 
  private:
-  SC_HAS_PROCESS(MultiplierSoc);
-
   HostedRun run_within(Cycle limit) {
     traces_.begin_run();
-    limit_ = limit;
     result_ = {};
-    if (sc_core::sc_start_of_simulation_invoked()) run_wanted_.notify(sc_core::SC_ZERO_TIME);
-    sc_core::sc_start();
-    traces_.tracks().flush();
-    if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
+    thread_.run([&] { run_program(limit); });
     return result_;
   }
 
-  void host_thread() {
-    for (;;) {
-      try {
-        run_program();
-      } catch (...) {
-        failure_ = std::current_exception();
-      }
-      sc_core::sc_pause();
-      wait(run_wanted_);
-    }
-  }
-
-  void run_program() {
+  void run_program(Cycle limit) {
     began_ = sc_time_stamp();
-    const HostResult ran = host_.run(ClockRatio(machine_.design).to_host(limit_));
+    const HostResult ran = host_.run(ClockRatio(machine_.design).to_host(limit));
     // A product that the program has left unread is judged too.
     sc_time rest;
     multiplier_->settle(rest);
@@ -155,11 +136,9 @@ class MultiplierSoc final : public sc_core::sc_module, public HostedSimulation, 
   HostSystem host_;
   MultiplierTraces traces_;
 
-  sc_core::sc_event run_wanted_;
-  Cycle limit_ = 0;
+  JobThread thread_{"thread", [this] { traces_.tracks().flush(); }};
   sc_time began_;
   HostedRun result_;
-  std::exception_ptr failure_;
   std::uint64_t products_ = 0;  ///< Of all runs.
 };
 
