@@ -26,6 +26,7 @@ struct Measurement {
   double seconds = std::numeric_limits<double>::infinity();
   double peak_mb = 0;
   std::string output = "/dev/null";
+  int status = 0;  ///< With which the command should exit.
 };
 
 /// Y: what bare GMP needs for just the multiplications of one p751 key exchange.
@@ -47,39 +48,56 @@ double time_yardstick() {
   return stopwatch.seconds();
 }
 
-/// Runs this program again, so that start-up and compilation count.
-void measure(Measurement& row) {
+/// Runs this program again, so that start-up counts. `settings` add to its environment.
+void measure(Measurement& row, const std::vector<std::string>& settings) {
   std::vector<std::string> words = {std::filesystem::read_symlink("/proc/self/exe")};
   words.insert(words.end(), row.arguments.begin(), row.arguments.end());
   const Descriptor output(row.output, O_WRONLY | O_CREAT | O_TRUNC);
+  const Streams streams{.out = output.number(),
+                        .err = row.status == 0 ? STDERR_FILENO : output.number()};
   const Stopwatch stopwatch;
-  const auto [status, peak_mb] = ChildProcess(std::move(words), {.out = output.number()}).wait();
+  const auto [status, peak_mb] = ChildProcess(std::move(words), streams, ".", settings).wait();
   // Memory is that of the best run too, since a first run may also build the RTL.
   if (const double seconds = stopwatch.seconds(); seconds < row.seconds) {
     row.seconds = seconds;
     row.peak_mb = peak_mb;
   }
-
-  if (status != 0)
+  if (status != row.status)
     throw CheckError(fmt::format("`isovp {}` failed", fmt::join(row.arguments, " ")));
 }
 
-/// A temporary folder for the RISC-V benchmark, which is missing without a cross-compiler.
-class CoreBenchmark {
+/// A process that gets its firmware ready, loads the ROM and stops at the cycle limit.
+Measurement first_cycle(const std::string& firmware) {
+  constexpr int past_the_limit = 3;
+  return {.name = "first cycle of " + firmware,
+          .arguments = {"kem", "--level", "tlm", "--max-cycles", "1"},
+          .status = past_the_limit};
+}
+
+class TemporaryFolder {
  public:
-  CoreBenchmark() : folder_(std::filesystem::temp_directory_path() / "isovp-bench-XXXXXX") {
-    if (mkdtemp(folder_.data()) == nullptr) throw InputError("cannot make the folder " + folder_);
+  TemporaryFolder() : path_(std::filesystem::temp_directory_path() / "isovp-bench-XXXXXX") {
+    if (mkdtemp(path_.data()) == nullptr) throw InputError("cannot make the folder " + path_);
   }
-  CoreBenchmark(const CoreBenchmark&) = delete;
-  CoreBenchmark& operator=(const CoreBenchmark&) = delete;
-  ~CoreBenchmark() {
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder() {
     std::error_code ignored;
-    std::filesystem::remove_all(folder_, ignored);
+    std::filesystem::remove_all(path_, ignored);
   }
 
+  [[nodiscard]] const std::string& path() const { return path_; }
+
+ private:
+  std::string path_;
+};
+
+/// The RISC-V benchmark, which is missing without a cross-compiler.
+class CoreBenchmark {
+ public:
   void add_row(std::vector<Measurement>& rows) const {
     if (benchmark_programs().empty()) return;
-    const std::string program = folder_ + "/benchmark.elf";
+    const std::string program = folder_.path() + "/benchmark.elf";
     write_file(program, benchmark_programs().front().text);
     rows.push_back(
         {.name = "rv64imc plain C", .arguments = {"run", program, "--json"}, .output = result()});
@@ -93,14 +111,16 @@ class CoreBenchmark {
   }
 
  private:
-  [[nodiscard]] std::string result() const { return folder_ + "/result.json"; }
+  [[nodiscard]] std::string result() const { return folder_.path() + "/result.json"; }
 
-  std::string folder_;
+  TemporaryFolder folder_;
 };
 
 class Bench final : public Command {
   void declare(Arguments& arguments) override {
     arguments.number("--runs", runs_, "Takes the best of N runs [5]", 1, 1000);
+    arguments.flag("--cold", is_cold_, "Gives every process an empty cache");
+    arguments.flag("--kat", adds_kat_, "Adds 20 known answers with one job and with two");
     arguments.flag("--sweep", sweeps_, "Adds a sweep of 100 points on two cores, which takes long");
   }
 
@@ -126,6 +146,13 @@ class Bench final : public Command {
       const std::string name(name_of(level));
       rows.push_back({"kem " + name, {"kem", "--level", name}});
     }
+    if (runs_microcode(design)) rows.push_back(first_cycle(options.firmware()));
+    if (adds_kat_) {
+      for (const std::string jobs : {"1", "2"}) {
+        rows.push_back({"kat tlm --jobs " + jobs,
+                        {"kat", "--generate", "--level", "tlm", "--count", "20", "--jobs", jobs}});
+      }
+    }
     if (sweeps_) {
       rows.push_back({"sweep tlm, 100 points",
                       {"sweep", "--level", "tlm", "--jobs", "2", "--vary", "mul.latency=8..32",
@@ -133,6 +160,11 @@ class Bench final : public Command {
     }
     for (Measurement& row : rows)
       row.arguments.insert(row.arguments.end(), machine.begin(), machine.end());
+    if (choice.design.empty() && choice.prime.empty() && choice.overrides.empty() &&
+        options.given_firmware().empty()) {
+      std::vector<std::string>& arguments = rows.emplace_back(first_cycle("tuned")).arguments;
+      arguments.insert(arguments.end(), {"--firmware", "tuned"});
+    }
     if (choice.design.empty() && can_run_cortex_m4()) {
       rows.push_back({"kem cortex-m4 p434", {"kem", "--design", "cortex-m4", "--prime", "p434"}});
     }
@@ -147,7 +179,11 @@ class Bench final : public Command {
     const Progress progress("measuring", runs_);
     for (std::size_t run = 0; run < runs_; ++run) {
       yardstick = std::min(yardstick, time_yardstick());
-      std::ranges::for_each(rows, measure);
+      for (Measurement& row : rows) {
+        const TemporaryFolder empty;
+        measure(row,
+                is_cold_ ? std::vector{"ISOVP_CACHE=" + empty.path()} : std::vector<std::string>{});
+      }
       progress.show(run + 1);
     }
 
@@ -172,6 +208,8 @@ class Bench final : public Command {
   }
 
   std::uint64_t runs_ = 5;
+  bool is_cold_ = false;
+  bool adds_kat_ = false;
   bool sweeps_ = false;
 };
 
