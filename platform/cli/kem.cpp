@@ -1,4 +1,3 @@
-
 #include <fmt/core.h>
 
 #include "models/isa/text.hpp"
@@ -26,6 +25,7 @@ class KemCommand : public Command {
     Shown shown;
     const Exchange exchange = watched_steps(*engine, shown);
     engine->finish();
+    if (settings.check && names_a_file(firmware)) verify(*engine, exchange);
 
     const Machine& machine = engine->machine();
     Report report;
@@ -53,6 +53,8 @@ class KemCommand : public Command {
   using Shown = std::vector<Item>;
 
   virtual Exchange steps(KemEngine& kem, Shown& shown) = 0;
+  /// What is left to check of a firmware that is the user's own.
+  virtual void verify(const KemEngine& /*kem*/, const Exchange& /*exchange*/) const {}
   /// Whether a missing --seed means a fresh one.
   [[nodiscard]] virtual bool draws_seed() const { return false; }
 
@@ -92,6 +94,11 @@ class WholeKem final : public KemCommand {
              {"ct", hex_text(exchange.ct), false},
              {"ss", hex_text(exchange.ss)}};
     return exchange;
+  }
+
+  /// GMP passes a wrong formula, and so may the other side of the exchange.
+  void verify(const KemEngine& kem, const Exchange& exchange) const override {
+    require_as_reference(reference_exchange(kem.parameters(), seed()), exchange);
   }
 };
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "firmware/toolchain/assembly.hpp"
 #include "models/isa/design_file.hpp"
 #include "models/isa/files.hpp"
 #include "models/isa/text.hpp"
@@ -80,7 +81,10 @@ class Regress final : public Command {
     if (simulation.level != Level::cosim) throw InputError("regress runs only at --level cosim");
     cluster_.validate();
     if (!junit_.empty()) check_output_path(junit_);
-    const Machine machine = load_machine(options.machine);
+    MachineChoice choice = options.machine;
+    if (choice.prime.empty() && !plan_.files.empty())
+      choice.prime = prime_of_assembly(Source::read(plan_.files.front()));
+    const Machine machine = load_machine(choice);
     plan_.count = count_ != not_given ? count_ : plan_.files.empty() ? default_count : 0;
     plan_.shard = cluster_.shard();
     plan_.jobs = static_cast<unsigned>(jobs_);

@@ -11,6 +11,15 @@
 namespace isovp::cli {
 namespace {
 
+void require_every_input(const Entry& entry, const PortData& given) {
+  for (const Port& port : entry.inputs) {
+    if (given.contains(port.name)) continue;
+    throw InputError(fmt::format(
+        "the input '{0}' ({1}) is missing; give --in '{0}=VALUE', or draw it with --random 1",
+        port.name, port.type_name()));
+  }
+}
+
 class Run final : public Command {
   void declare(Arguments& arguments) override {
     arguments.text("file", "FILE", file_,
@@ -42,6 +51,7 @@ class Run final : public Command {
     const auto [machine, image] = load_program(file_, options.machine, {inputs_.entry});
     const Entry& entry = image.entry(inputs_.entry);
     const PortData given = inputs_.read(entry, machine.representation);
+    if (trials_ == 0) require_every_input(entry, given);
 
     SimulationOptions settings = options.simulation();
     if (settings.host.gdb_port)

@@ -109,6 +109,13 @@ StoredImage load_source(const Source& source, const MachineChoice& choice,
 
 StoredImage load_program(const std::string& path, const MachineChoice& choice,
                          const std::vector<std::string>& entries) {
+  const std::string extension = lower_case(fs::path(path).extension().string());
+  if (extension == ".elf" || extension == ".c") {
+    throw InputError(fmt::format(
+        "{} is a host's program, not microcode; {}", path,
+        extension == ".c" ? "build it with isovp-cc, and give `isovp run` the ELF file"
+                          : "`isovp run` runs it, and with --gdb PORT waits for a debugger"));
+  }
   return load_source(Source::read(path), choice, entries);
 }
 
@@ -128,8 +135,16 @@ StoredImage load_firmware(const std::string& firmware, const MachineChoice& choi
 
 StoredImage load_cgl(const std::string& path, const MachineChoice& choice,
                      std::size_t message_bytes) {
-  return path.empty() ? load_built_in("cgl", choice, {"hash"}, message_bytes)
-                      : load_source(Source::read(path), choice, {"hash"}, message_bytes);
+  if (!path.empty()) return load_source(Source::read(path), choice, {"hash"}, message_bytes);
+  try {
+    return load_built_in("cgl", choice, {"hash"}, message_bytes);
+  } catch (const RuleError& error) {
+    if (std::string_view(error.rule) != "buffer") throw;
+    throw RuleError(error.rule,
+                    fmt::format("a message of {} does not fit in the byte buffer beside j and the "
+                                "digest; shorten it, or raise buffer.bytes",
+                                counted(message_bytes, "byte")));
+  }
 }
 
 }  // namespace isovp

@@ -31,8 +31,7 @@ class KemWorkload final : public Workload {
         make_kem_engine(point.choice, point.firmware, options);
     const Exchange exchange = engine->exchange(seed_);
     engine->finish();
-    const std::string difference = first_difference(expected(engine->parameters()), exchange);
-    if (!difference.empty()) throw CheckError("SIKE on plain integers disagrees: " + difference);
+    require_as_reference(expected(engine->parameters()), exchange);
 
     const KemStep total = exchange.total();
     Measurement result{.machine = engine->machine(),

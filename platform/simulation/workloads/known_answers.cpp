@@ -191,6 +191,11 @@ std::string first_difference(const Exchange& expected, const Exchange& actual) {
   return "";
 }
 
+void require_as_reference(const Exchange& reference, const Exchange& actual) {
+  const std::string difference = first_difference(reference, actual);
+  if (!difference.empty()) throw CheckError("SIKE on plain integers disagrees: " + difference);
+}
+
 Seed to_seed(const Bytes& bytes) {
   Seed seed{};
   if (bytes.size() != seed.size())

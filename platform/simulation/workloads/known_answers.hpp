@@ -29,6 +29,8 @@ std::string known_answer_text(std::size_t count, const Seed& seed, const Exchang
 
 /// Names the first field that differs; empty if none does.
 std::string first_difference(const Exchange& expected, const Exchange& actual);
+/// Throws CheckError if a field differs.
+void require_as_reference(const Exchange& reference, const Exchange& actual);
 
 /// Throws InputError unless there are 48 bytes.
 Seed to_seed(const Bytes& bytes);

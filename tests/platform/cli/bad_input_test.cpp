@@ -143,9 +143,25 @@ TEST_CASE("a bad vector file is refused") {
   check_refused(vectors("add 1 2 3") + Words{"--inject", "99"}, "past the end");
 }
 
+TEST_CASE("kem finds a wrong formula on which both sides agree") {
+  const Scratch scratch;
+  const auto library = [](const std::string& name) {
+    return read_file(source_path("firmware/microcode/" + name));
+  };
+  const Words kem =
+      quickly + Words{"kem", "--firmware", scratch.write("mine.uc", library("paper.uc"))};
+  CHECK(isovp(kem).status == 0);
+  scratch.write("curve.uc", replaced(library("curve.uc"), "p.z * (u - v)", "p.z * (u + v)"));
+  check_failure(1, kem, "SIKE on plain integers disagrees: pk");
+}
+
 TEST_CASE("bad inputs of a program are refused") {
   const Words run = {"run", table2, "--in", "a=1"};
-  check_refused(run, "the input 'b' (fp2) is missing");
+  check_refused(run, "the input 'b' (fp2) is missing; give --in 'b=VALUE'");
+  check_refused({"run", "hello.c"}, "build it with isovp-cc");
+  check_refused({"check", "hello.elf"}, "is a host's program");
+  check_refused({"cgl", "--message", std::string(8000, 'a')},
+                "a message of 4000 bytes does not fit");
   check_refused(run + Words{"--in", "b"}, "--in takes NAME=VALUE");
   check_refused(run + Words{"--in", "z=1"}, "has no input 'z'");
   check_refused(run + Words{"--in", "a=2"}, "'a' is given twice");

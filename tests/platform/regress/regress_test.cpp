@@ -172,7 +172,8 @@ TEST_CASE("failures are grouped, saved, listed for JUnit and replayed first") {
   CHECK_THAT(again["failures"][0]["name"], Catch::StartsWith("regress-failures/falu-p434-"));
   CHECK(again["failed"] >= failed);
   CHECK(regress({"--count", "0"}).json()["passed"] == failed);
-  CHECK(regress({groups[0]["file"]}).json()["passed"] == 1);
+  // A saved test names its own prime.
+  CHECK(isovp_json({"regress", groups[0]["file"]})["passed"] == 1);
 }
 
 TEST_CASE("a host step may be indented, and parted by tabs") {
