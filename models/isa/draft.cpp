@@ -7,6 +7,7 @@
 #include <cstring>
 #include <filesystem>
 #include <fstream>
+#include <iostream>
 #include <list>
 #include <map>
 #include <random>
@@ -14,6 +15,7 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "models/types/error.hpp"
@@ -67,32 +69,42 @@ void remove_drafts_and_end(int signal) {
 
 /// Where a write to `path` would land, even through a link to a file that is yet to be made.
 std::filesystem::path behind_links(std::filesystem::path path) {
-  constexpr unsigned most_links = 40;
-  for (unsigned links = 0; links < most_links; ++links) {
-    std::error_code is_no_link;
-    const std::filesystem::path next = std::filesystem::read_symlink(path, is_no_link);
-    if (is_no_link) break;
-    path = path.parent_path() / next;
-  }
+  while (std::filesystem::is_symlink(path))
+    path = path.parent_path() / std::filesystem::read_symlink(path);
   return path;
+}
+
+/// The standard stream that goes to this file, if one does.
+std::ostream* stream_into(const std::string& path) {
+  std::error_code ignored;
+  if (std::filesystem::equivalent(path, "/dev/stdout", ignored)) return &std::cout;
+  return std::filesystem::equivalent(path, "/dev/stderr", ignored) ? &std::cerr : nullptr;
 }
 
 }  // namespace
 
 Draft::Draft(std::string target) : target_(std::move(target)), path_(target_) {
   namespace fs = std::filesystem;
-  std::error_code ignored;
-  const fs::file_status old = fs::status(target_, ignored);
+  std::error_code error;
+  const fs::file_status old = fs::status(target_, error);
+  if (!fs::status_known(old)) fail(error.message());
   if (fs::is_directory(old)) fail("it is a folder");
   if (fs::exists(old) && !fs::is_regular_file(old)) return;
+  if (fs::exists(old) && access(target_.c_str(), W_OK) != 0) fail(std::strerror(errno));
 
-  replaced_ = behind_links(target_);
+  stream_ = stream_into(target_);
+  const fs::path place = behind_links(target_);
   // A process id would not do: machines and containers that share a folder repeat them.
-  path_ = fmt::format("{}.{:08x}.tmp", replaced_, std::random_device{}());
+  constexpr std::size_t longest_stem = 200;
+  path_ = place.parent_path() / fmt::format("{}.{:08x}.tmp",
+                                            place.filename().string().substr(0, longest_stem),
+                                            std::random_device{}());
   const OpenDrafts drafts;
   const int file = open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-  if (file < 0) fail(std::strerror(errno));
+  if (file < 0) fail(errno == EACCES ? "its folder takes no new file" : std::strerror(errno));
+  if (fs::exists(old)) fchmod(file, static_cast<mode_t>(old.permissions()));
   close(file);
+  replaced_ = place;
   OpenDrafts::owners[path_] = getpid();
 }
 
@@ -112,6 +124,11 @@ void Draft::write(std::string_view content) const {
 
 void Draft::commit() {
   if (replaced_.empty()) return;
+  if (stream_ != nullptr) {
+    std::ifstream file(path_, std::ios::binary);
+    if (file.peek() != EOF && !(*stream_ << file.rdbuf() << std::flush)) fail(std::strerror(errno));
+    return;
+  }
   const OpenDrafts drafts;
   if (std::rename(path_.c_str(), replaced_.c_str()) != 0) fail(std::strerror(errno));
   replaced_.clear();

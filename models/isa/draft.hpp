@@ -1,5 +1,6 @@
 #pragma once
 
+#include <iosfwd>
 #include <span>
 #include <string>
 #include <string_view>
@@ -30,6 +31,7 @@ class Draft {
   std::string target_;
   std::string replaced_;  ///< The target behind its links; empty if there is nothing left to do.
   std::string path_;
+  std::ostream* stream_ = nullptr;  ///< If one goes to the target, which is then added to.
 };
 
 struct FileContent {

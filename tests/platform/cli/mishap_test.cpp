@@ -117,6 +117,31 @@ TEST_CASE("an interrupted run leaves the earlier traces, and no draft unless it 
   CHECK(after == before);
 }
 
+TEST_CASE("an output that is standard output adds to its file") {
+  const WorkingFolder folder;
+  const Descriptor log(folder.write("log", "earlier\n"), O_WRONLY | O_APPEND);
+  CHECK(ChildProcess({isovp_path(), "disasm", table2, "-o", "/dev/stdout"}, {.out = log.number()})
+            .wait()
+            .status == 0);
+  CHECK_THAT(read_file("log"), Catch::StartsWith("earlier\n" + isovp({"disasm", table2}).out));
+}
+
+TEST_CASE("an output keeps its permissions, and may have the longest name") {
+  const WorkingFolder folder;
+  const std::string file = folder.write(std::string(253, 'a') + ".s", "earlier");
+  const fs::perms own = fs::perms::owner_read | fs::perms::owner_write;
+  fs::permissions(file, own);
+  isovp_json({"disasm", table2, "-o", file});
+  CHECK(fs::status(file).permissions() == own);
+  CHECK(read_file(file) != "earlier");
+
+  fs::create_symlink("loop", "loop");
+  check_failure(2, {"disasm", table2, "-o", "loop"}, "cannot write loop");
+  if (geteuid() == 0) return;  // Root may write any file.
+  fs::permissions(file, fs::perms::owner_read);
+  check_failure(2, {"disasm", table2, "-o", file}, "Permission denied");
+}
+
 TEST_CASE("an output is written through a link") {
   const WorkingFolder folder;
   fs::create_directory("links");
