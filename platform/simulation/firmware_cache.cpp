@@ -1,5 +1,7 @@
 #include "platform/simulation/firmware_cache.hpp"
 
+#include <map>
+#include <ranges>
 #include <stdexcept>
 
 #include <fmt/core.h>
@@ -7,15 +9,16 @@
 
 #include "models/isa/files.hpp"
 #include "models/isa/text.hpp"
-#include "models/types/error.hpp"
 #include "platform/cosim/build_cache.hpp"
 #include "platform/simulation/packed_image.hpp"
 
 namespace isovp {
 namespace {
 
-/// An image replaces the one that has its place, so the cache never needs clearing.
-constexpr unsigned cache_places = 64;
+namespace fs = std::filesystem;
+
+constexpr std::size_t most_cached_images = 64;
+constexpr std::string_view packed_extension = ".packed";
 
 int find_build_id(dl_phdr_info* program, std::size_t /*size*/, void* id) {
   for (const auto& segment : std::span(program->dlpi_phdr, program->dlpi_phnum)) {
@@ -36,13 +39,22 @@ int find_build_id(dl_phdr_info* program, std::size_t /*size*/, void* id) {
 
 /// A file is this line and then the packed image. The line vouches for its origin and its content.
 std::string seal_of(const std::string& key, std::string_view packed) {
-  return fmt::format("isovp-firmware-cache 1 {} {} {:016x}\n", build_id(), key,
+  return fmt::format("isovp-firmware-cache 1 {} {:016x}\n", key,
                      std::hash<std::string_view>{}(packed));
 }
 
-std::filesystem::path place_of(const std::string& key) {
-  return cache_directory() / "firmware" /
-         std::to_string(std::hash<std::string>{}(key) % cache_places);
+fs::path place_of(const std::string& key) {
+  return cache_directory() / "images" / (key + std::string(packed_extension));
+}
+
+void remove_oldest_images(const fs::path& folder) {
+  std::multimap<fs::file_time_type, fs::path, std::greater<>> newest_first;
+  for (const fs::directory_entry& file : fs::directory_iterator(folder)) {
+    if (file.path().extension() == packed_extension)
+      newest_first.emplace(file.last_write_time(), file);
+  }
+  for (const auto& [time, path] : newest_first | std::views::drop(most_cached_images))
+    fs::remove(path);
 }
 
 std::optional<Image> look_up(const std::string& key) try {
@@ -50,17 +62,17 @@ std::optional<Image> look_up(const std::string& key) try {
   const std::string_view packed = std::string_view(content).substr(content.find('\n') + 1);
   if (!content.starts_with(seal_of(key, packed))) return std::nullopt;
   return unpack_image(packed);
-} catch (const InputError&) {
+} catch (const std::runtime_error&) {
   return std::nullopt;
 }
 
 void keep(const std::string& key, const Image& image) try {
-  const std::filesystem::path place = place_of(key);
-  std::error_code reported_by_the_write;
-  std::filesystem::create_directories(place.parent_path(), reported_by_the_write);
+  const fs::path place = place_of(key);
+  fs::create_directories(place.parent_path());
   const std::string packed = pack_image(image);
   write_file(place, seal_of(key, packed) + packed);
-} catch (const InputError&) {  // NOLINT(bugprone-empty-catch): the next run compiles again.
+  remove_oldest_images(place.parent_path());
+} catch (const std::runtime_error&) {  // NOLINT(bugprone-empty-catch): the next run compiles again.
 }
 
 }  // namespace
@@ -74,7 +86,7 @@ std::string build_id() {
 
 Image cached_image(const std::vector<std::string>& ingredients,
                    const std::function<Image()>& compile) {
-  const std::string key = digest_of(ingredients);
+  const std::string key = digest_of({build_id(), digest_of(ingredients)});
   if (std::optional<Image> image = look_up(key)) return std::move(*image);
   Image image = compile();
   keep(key, image);

@@ -18,7 +18,7 @@ struct EmptyCache : Scratch {
   EmptyCache() { setenv("ISOVP_CACHE", path("cache").c_str(), 1); }
 
   [[nodiscard]] std::vector<fs::path> files() const {
-    return {fs::directory_iterator(path("cache/firmware")), {}};
+    return {fs::directory_iterator(path("cache/images")), {}};
   }
 
   /// Asks for an image that is its own name.
@@ -74,10 +74,10 @@ TEST_CASE_METHOD(EmptyCache, "a damaged image in the cache is compiled again") {
   const std::string whole = read_file(file);
   std::string flipped = whole;
   flipped.at(whole.find('a', whole.find('\n'))) = 'b';
-  std::string of_another_build = whole;
-  of_another_build.at(whole.find(build_id())) ^= 1;
+  std::string of_another_key = whole;
+  of_another_key.at(whole.find(file.stem())) ^= 1;
   for (const std::string& damaged :
-       {std::string(), whole.substr(0, whole.size() - 1), flipped, of_another_build}) {
+       {std::string(), whole.substr(0, whole.size() - 1), flipped, of_another_key}) {
     write_file(file, damaged);
     compilations = 0;
     fetch("a");
@@ -88,7 +88,10 @@ TEST_CASE_METHOD(EmptyCache, "a damaged image in the cache is compiled again") {
 
 TEST_CASE_METHOD(EmptyCache, "the firmware cache stays small, and a run can do without it") {
   for (int name = 0; name < 200; ++name) fetch(std::to_string(name));
-  CHECK(files().size() <= 64);
+  CHECK(files().size() == 64);
+  compilations = 0;
+  fetch("199");
+  CHECK(compilations == 0);
 
   setenv("ISOVP_CACHE", write("no folder", "").c_str(), 1);
   compilations = 0;
