@@ -17,6 +17,15 @@ namespace {
 bool is_control(unsigned char c) { return std::iscntrl(c) != 0 && std::isspace(c) == 0; }
 bool is_ascii(unsigned char c) { return c < 0x80; }
 
+std::string without_comments(const Source& source) {
+  std::string text;
+  for (unsigned number = 1; number <= source.line_count(); ++number) {
+    const std::string_view line = source.line(number);
+    text += line.substr(0, line.find('#'));
+  }
+  return text;
+}
+
 /// Hex, or a file of hex or of `length` raw bytes.
 Bytes read_hex_or_raw(const std::string& option, const std::string& value, std::size_t length) {
   std::error_code ignored;
@@ -38,7 +47,7 @@ Bytes read_hex_or_raw(const std::string& option, const std::string& value, std::
   if (std::ranges::none_of(content, is_control)) {
     const Source source(value, content);
     if (content.size() != length || std::ranges::all_of(source.text(), is_ascii)) {
-      return parse_hex_bytes(source.text(), value);
+      return parse_hex_bytes(without_comments(source), value);
     }
   }
   return {content.begin(), content.end()};

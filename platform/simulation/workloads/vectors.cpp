@@ -1,5 +1,7 @@
 #include "platform/simulation/workloads/vectors.hpp"
 
+#include <array>
+
 #include <fmt/core.h>
 
 #include "firmware/toolchain/compiler.hpp"
@@ -67,12 +69,39 @@ std::vector<std::string> words_of(std::string_view line) {
   return words;
 }
 
+const std::vector<std::string> vector_ops = {"add", "sub", "mul"};
+constexpr std::size_t vector_words = 4;
+
+/// Whether a line is the rest of a vector that was wrapped.
+bool is_wrapped_rest(const std::vector<std::string>& words) {
+  return !words.empty() && words.size() < vector_words &&
+         std::ranges::count(vector_ops, lower_case(words[0])) == 0 &&
+         words[0].find_first_not_of("0123456789abcdefABCDEFxX,") == std::string::npos;
+}
+
+/// The words of the lines from `first` to `last`. A break may lie between words or inside one, and
+/// only one way to read the breaks can give a whole vector.
+std::vector<std::string> unwrapped_words(const Source& source, unsigned first, unsigned last) {
+  std::array<std::string, 3> readings;
+  for (unsigned number = first; number <= last; ++number) {
+    const std::string_view line = source.line(number).substr(0, source.line(number).find('#'));
+    readings[0].append(line).append(" ");
+    readings[1] += line;
+    readings[2] += trim(line);
+  }
+  for (const std::string& reading : readings) {
+    std::vector<std::string> words = words_of(reading);
+    if (words.size() == vector_words || first == last) return words;
+  }
+  throw InputError(fmt::format(
+      "this vector goes on to line {}, and it is not clear where its numbers end", last));
+}
+
 Vector parse_vector(unsigned line, const std::vector<std::string>& words, const Machine& machine) {
-  static const std::vector<std::string> ops = {"add", "sub", "mul"};
   const std::string op = lower_case(words[0]);
-  if (std::ranges::count(ops, op) == 0)
-    throw InputError(fmt::format("unknown operation '{}'{}", words[0], suggestion(op, ops)));
-  if (words.size() != 4)
+  if (std::ranges::count(vector_ops, op) == 0)
+    throw InputError(fmt::format("unknown operation '{}'{}", words[0], suggestion(op, vector_ops)));
+  if (words.size() != vector_words)
     throw InputError(
         fmt::format("expected `op a b expected`, found {}", counted(words.size(), "word")));
   return {line, op, parse_operand(words[1], machine), parse_operand(words[2], machine),
@@ -97,11 +126,13 @@ std::string prime_named_in(const Source& source) {
 std::vector<Vector> parse_vectors(const Source& source, const Machine& machine) {
   std::vector<Vector> vectors;
   for (unsigned line = 1; line <= source.line_count(); ++line) {
-    const std::vector<std::string> words = words_of(source.line(line));
+    if (words_of(source.line(line)).empty()) continue;
+    const unsigned first = line;
+    while (is_wrapped_rest(words_of(source.line(line + 1)))) ++line;
     try {
-      if (!words.empty()) vectors.push_back(parse_vector(line, words, machine));
+      vectors.push_back(parse_vector(first, unwrapped_words(source, first, line), machine));
     } catch (const InputError& error) {
-      throw InputError(fmt::format("{}:{}: {}", source.name(), line, error.what()));
+      throw InputError(fmt::format("{}:{}: {}", source.name(), first, error.what()));
     }
   }
   if (vectors.empty()) throw InputError(source.name() + " holds no vectors");

@@ -85,8 +85,8 @@ TEST_CASE("the single steps make up a kem and take keys in any form") {
   const json keys = isovp_json(quickly + Words{"keygen", "--seed", lower_case(seed)});
   CHECK(keys.at("pk") == pk);
   CHECK(keys.at("sk") == sk);
-  const std::string wrapped =
-      "\xef\xbb\xbf" + lower_case(pk.substr(0, 60)) + "\r\n" + pk.substr(60) + "\r\n";
+  const std::string wrapped = "\xef\xbb\xbf# Clé\r\n" + lower_case(pk.substr(0, 60)) + "\r\n" +
+                              pk.substr(60) + " # end\r\n";
   for (const std::string& form :
        {"0x" + pk, scratch.write("pk.hex", wrapped), scratch.write("pk.bin", raw(pk))}) {
     const json sent = isovp_json(quickly + Words{"encaps", "--seed", seed, "--pk", form});
@@ -157,6 +157,21 @@ TEST_CASE("every corner vector passes at both levels") {
       CHECK(report.at("passed") == vectors);
     }
   }
+}
+
+TEST_CASE("a vector may be wrapped over lines") {
+  const Scratch scratch;
+  const auto vectors = [&](const std::string& text) {
+    return Words{"vectors", scratch.write("v.txt", text)} + quickly;
+  };
+  for (const std::string wrapped :
+       {"mul 100\n200\n  20000", "mul 10\n0 200\n 200\n00", "mul 1\n  00 2 \n  00 20000",
+        "mul 100,0,0,\n0,0,0 200 20000"}) {
+    CAPTURE(wrapped);
+    CHECK(isovp_json(vectors(wrapped + "\nadd 1 2 3")).at("passed") == 2);
+  }
+  check_failure(2, vectors("mul 1\n00\n200\n20000"), "v.txt:1: this vector goes on to line 4");
+  check_failure(2, vectors("add 1 2 3\nad 1 2 3"), "v.txt:2: unknown operation 'ad'");
 }
 
 TEST_CASE("a wrong vector is named by its line") {
