@@ -7,6 +7,7 @@
 
 #include "models/isa/files.hpp"
 #include "models/isa/prime.hpp"
+#include "models/isa/text.hpp"
 #include "models/types/embedded_file.hpp"
 #include "models/types/error.hpp"
 #include "platform/cli/progress.hpp"
@@ -48,13 +49,16 @@ double time_yardstick() {
   return stopwatch.seconds();
 }
 
-/// Runs this program again, so that start-up counts. `settings` add to its environment.
-void measure(Measurement& row, const std::vector<std::string>& settings) {
+/// Runs this program again, so that start-up counts.
+void measure(Measurement& row, const std::string& folder, bool is_cold) {
   std::vector<std::string> words = {std::filesystem::read_symlink("/proc/self/exe")};
   words.insert(words.end(), row.arguments.begin(), row.arguments.end());
   const Descriptor output(row.output, O_WRONLY | O_CREAT | O_TRUNC);
-  const Streams streams{.out = output.number(),
-                        .err = row.status == 0 ? STDERR_FILENO : output.number()};
+  const Descriptor errors(folder + "/errors", O_WRONLY | O_CREAT | O_TRUNC);
+  const Streams streams{.out = output.number(), .err = errors.number()};
+  std::vector<std::string> settings;
+  if (is_cold) settings.push_back("ISOVP_CACHE=" + folder + "/cache");
+  std::filesystem::remove_all(folder + "/cache");
   const Stopwatch stopwatch;
   const auto [status, peak_mb] = ChildProcess(std::move(words), streams, ".", settings).wait();
   // Memory is that of the best run too, since a first run may also build the RTL.
@@ -62,8 +66,10 @@ void measure(Measurement& row, const std::vector<std::string>& settings) {
     row.seconds = seconds;
     row.peak_mb = peak_mb;
   }
-  if (status != row.status)
-    throw CheckError(fmt::format("`isovp {}` failed", fmt::join(row.arguments, " ")));
+  if (status != row.status) {
+    throw CheckError(fmt::format("`isovp {}` failed\n{}", fmt::join(row.arguments, " "),
+                                 trim(read_file(folder + "/errors"))));
+  }
 }
 
 /// A process that gets its firmware ready, loads the ROM and stops at the cycle limit.
@@ -95,9 +101,11 @@ class TemporaryFolder {
 /// The RISC-V benchmark, which is missing without a cross-compiler.
 class CoreBenchmark {
  public:
+  explicit CoreBenchmark(std::string folder) : folder_(std::move(folder)) {}
+
   void add_row(std::vector<Measurement>& rows) const {
     if (benchmark_programs().empty()) return;
-    const std::string program = folder_.path() + "/benchmark.elf";
+    const std::string program = folder_ + "/benchmark.elf";
     write_file(program, benchmark_programs().front().text);
     rows.push_back(
         {.name = "rv64imc plain C", .arguments = {"run", program, "--json"}, .output = result()});
@@ -111,9 +119,9 @@ class CoreBenchmark {
   }
 
  private:
-  [[nodiscard]] std::string result() const { return folder_.path() + "/result.json"; }
+  [[nodiscard]] std::string result() const { return folder_ + "/result.json"; }
 
-  TemporaryFolder folder_;
+  std::string folder_;
 };
 
 class Bench final : public Command {
@@ -173,17 +181,14 @@ class Bench final : public Command {
 
   Report run(const SharedOptions& options) override {
     std::vector<Measurement> rows = rows_for(options);
-    const CoreBenchmark core;
+    const TemporaryFolder folder;
+    const CoreBenchmark core(folder.path());
     core.add_row(rows);
     double yardstick = std::numeric_limits<double>::infinity();
     const Progress progress("measuring", runs_);
     for (std::size_t run = 0; run < runs_; ++run) {
       yardstick = std::min(yardstick, time_yardstick());
-      for (Measurement& row : rows) {
-        const TemporaryFolder empty;
-        measure(row,
-                is_cold_ ? std::vector{"ISOVP_CACHE=" + empty.path()} : std::vector<std::string>{});
-      }
+      for (Measurement& row : rows) measure(row, folder.path(), is_cold_);
       progress.show(run + 1);
     }
 
