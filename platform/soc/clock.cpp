@@ -12,8 +12,7 @@ Clock::Clock(const sc_core::sc_module_name& name, double mhz, Edges edges)
       wave("wave", edges == Edges::rising ? &rise_ : nullptr),
       period("period", period_of(mhz)),
       edges_(edges),
-      half_period_(half_period(mhz)),
-      period_(period_of(mhz)) {
+      half_period_(half_period(mhz)) {
   if (edges == Edges::both) {
     SC_METHOD(toggle);
   } else {
@@ -41,7 +40,7 @@ void Clock::toggle() {
 }
 
 void Clock::rise() {
-  if (running_) rise_.notify(period_);
+  if (running_) rise_.notify(period.read());
 }
 
 }  // namespace isovp

@@ -43,7 +43,6 @@ class Clock final : public sc_core::sc_module {
 
   Edges edges_;
   sc_core::sc_time half_period_;
-  sc_core::sc_time period_;
   sc_core::sc_event rise_;  ///< With both edges, only the first after a start.
   bool running_ = false;
 };

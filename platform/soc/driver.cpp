@@ -142,27 +142,16 @@ void Driver::write_bytes(unsigned offset, std::span<const std::uint8_t> bytes) {
   transfer({TLM_WRITE_COMMAND, reg::buffer_base + offset, data.data(), data.size()});
 }
 
-tlm::tlm_response_status Driver::transport(tlm::tlm_command command, std::uint64_t address,
-                                           void* data, std::size_t length) {
-  Transaction txn(command, address, data, length);
-  send(txn);
-  return txn.get_response_status();
-}
-
-void Driver::send(tlm::tlm_generic_payload& txn) {
-  sc_core::sc_time delay;
-  socket->b_transport(txn, delay);
-  sc_core::wait(delay);
-  bytes_moved_ += txn.get_data_length();
-}
-
 void Driver::transfer(Transaction txn) {
   // A bus may change the address on the way.
   const BusTransfer wanted{.is_write = txn.is_write(),
                            .address = static_cast<std::uint32_t>(txn.get_address()),
                            .data = {txn.get_data_ptr(), txn.get_data_length()}};
   if (wanted.data.empty()) return;
-  send(txn);
+  sc_core::sc_time delay;
+  socket->b_transport(txn, delay);
+  sc_core::wait(delay);
+  bytes_moved_ += txn.get_data_length();
   if (txn.is_response_error()) {
     throw MachineError(fmt::format("the accelerator refused to {} {} at {:#x} (TLM status {})",
                                    wanted.is_write ? "write" : "read",

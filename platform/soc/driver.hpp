@@ -51,17 +51,12 @@ class Driver final : public sc_core::sc_module {
   Bytes read_bytes(ByteRange range);
   void write_bytes(unsigned offset, std::span<const std::uint8_t> bytes);
 
-  /// One transaction, with its delay waited out. The response is returned, not judged.
-  tlm::tlm_response_status transport(tlm::tlm_command command, std::uint64_t address, void* data,
-                                     std::size_t length);
-
   /// The watcher must outlive the simulation.
   void watch(BusWatcher& watcher) { watcher_ = &watcher; }
 
   [[nodiscard]] std::uint64_t bytes_moved() const { return bytes_moved_; }
 
  private:
-  void send(tlm::tlm_generic_payload& txn);
   /// Sends it, judges the response and tells the watcher.
   void transfer(Transaction txn);
 

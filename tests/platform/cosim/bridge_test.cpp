@@ -163,9 +163,10 @@ TEST_CASE("each fault ends a run in the same cycle and state at every level") {
     driver.load(program(".routine again\ncall again\n"));
     run(0, 0);
     const RomAddress last = p434().design.rom_words - 1;
-    RawWord wait = Encoding(p434()).encode({.opcode = Opcode::wait, .count = 5});
-    driver.transport(tlm::TLM_WRITE_COMMAND, reg::rom_base + last * reg::rom_stride, &wait,
-                     sizeof wait);
+    const RawWord wait = Encoding(p434()).encode({.opcode = Opcode::wait, .count = 5});
+    driver.write_register(reg::rom_base + last * reg::rom_stride, static_cast<std::uint32_t>(wait));
+    driver.write_register(reg::rom_base + last * reg::rom_stride + reg::beat_bytes,
+                          static_cast<std::uint32_t>(wait >> 32));
     run(last, 0);
     run(last, 5);
     run(last, 4);
