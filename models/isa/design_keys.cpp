@@ -102,7 +102,8 @@ void assign(const std::string& name, const Switch& field, const std::string& tex
 void assign(const std::string& name, const Real& field, const std::string& text) {
   const std::optional<double> number = parse_real(text);
   const bool in_range = number && *number >= field.least && *number <= field.most;
-  if (!in_range && !(field.kind == Real::may_be_zero && number == 0.0)) {
+  const bool is_allowed_zero = field.kind == Real::may_be_zero && number == 0.0;
+  if (!in_range && !is_allowed_zero) {
     throw InputError(fmt::format("{} must be a number from {} to {}, not '{}'", name, field.least,
                                  field.most, text));
   }
