@@ -119,7 +119,7 @@ TEST_CASE("the synthesized netlist of the p434 FALU agrees with GMP", "[extended
   folder.write("stimulus.hex", stimulus_text(form, issues));
   const std::string printed = simulate(folder, form.digits * form.digit_bits, issues.size());
   const std::vector<std::string_view> lines = split(trim(printed), '\n');
-  REQUIRE(lines.size() == issues.size() * op_names.size());
+  REQUIRE(lines.size() == issues.size() * machine.results.size());
 
   for (const Result& result : machine.results) {
     unsigned checked = 0;
@@ -129,7 +129,7 @@ TEST_CASE("the synthesized netlist of the p434 FALU agrees with GMP", "[extended
       // A result's delay counts the cycle in which the RAM is read.
       const std::size_t due = cycle + result.delay - 1;
       const std::string_view line =
-          lines.at(due * op_names.size() + static_cast<unsigned>(result.kind));
+          lines.at(due * machine.results.size() + static_cast<unsigned>(result.kind));
       CAPTURE(seed(), result.name, cycle, line);
       const std::optional<mpz_class> bits = parse_hex_integer(line);
       REQUIRE(bits.has_value());
