@@ -74,10 +74,9 @@ Image compile_with_parameters(const Source& source, const Machine& machine,
   return compile(source, machine, {entries, parameters});
 }
 
-StoredImage load_built_in(const std::string& module, const MachineChoice& choice,
+StoredImage load_built_in(const std::string& module, Machine machine,
                           const std::vector<std::string>& entries,
                           std::size_t hashed_bytes = usual_hashed_bytes) {
-  Machine machine = load_machine(choice);
   std::vector<std::string> ingredients = {module, design_text(machine.design), machine.prime_name,
                                           std::to_string(hashed_bytes)};
   ingredients.insert(ingredients.end(), entries.begin(), entries.end());
@@ -128,16 +127,17 @@ StoredImage load_firmware(const std::string& firmware, const MachineChoice& choi
   const bool is_built_in = std::ranges::count(firmware_names, firmware) != 0;
   if (!is_built_in)
     return load_source(read_named(firmware, "firmware", firmware_names), choice, entries);
+  Machine machine = load_machine(choice);
   // A coprocessor's ROM holds single routines, and leaves the protocol to its host.
-  const bool is_coprocessor = has_coprocessor(load_design(choice));
-  return load_built_in(is_coprocessor ? "rocc_" + firmware : firmware, choice, entries);
+  const std::string module = has_coprocessor(machine.design) ? "rocc_" + firmware : firmware;
+  return load_built_in(module, std::move(machine), entries);
 }
 
 StoredImage load_cgl(const std::string& path, const MachineChoice& choice,
                      std::size_t message_bytes) {
   if (!path.empty()) return load_source(Source::read(path), choice, {"hash"}, message_bytes);
   try {
-    return load_built_in("cgl", choice, {"hash"}, message_bytes);
+    return load_built_in("cgl", load_machine(choice), {"hash"}, message_bytes);
   } catch (const RuleError& error) {
     if (std::string_view(error.rule) != "buffer") throw;
     throw RuleError(error.rule,
