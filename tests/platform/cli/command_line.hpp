@@ -2,6 +2,7 @@
 
 #include <catch2/catch.hpp>
 
+#include "models/isa/text.hpp"
 #include "tests/support/program.hpp"
 
 namespace isovp::test {
@@ -37,10 +38,7 @@ inline std::string generated_answers(int count) {
 
 inline std::string replaced(std::string text, const std::string& from, const std::string& to) {
   REQUIRE(text.find(from) != std::string::npos);
-  for (std::size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size()) {
-    text.replace(at, from.size(), to);
-  }
-  return text;
+  return replace_all(std::move(text), from, to);
 }
 
 }  // namespace isovp::test
