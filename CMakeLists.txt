@@ -41,7 +41,8 @@ if(ISOVP_TOOLS)
       firmware/host/generator firmware/host/cgrha firmware/host/multiplier
       platform/soc platform/hosts/gdb platform/hosts/riscv platform/hosts/cortex_m4
       platform/cosim platform/fpga platform/simulation platform/systems platform/workloads
-      platform/estimate platform/sweep platform/regress platform/debug platform/analysis platform/cli)
+      platform/estimate platform/sweep platform/regress platform/mutate
+      platform/proofs platform/debug platform/analysis platform/cli)
     add_subdirectory(${folder})
   endforeach()
   # Users find the Cortex-M4's firmware and its assembly in this build folder.

@@ -46,8 +46,9 @@ struct Difference {
 
 class Checker::Shadow {
  public:
-  explicit Shadow(const Machine& machine)
+  Shadow(const Machine& machine, Comparison comparison)
       : machine_(machine),
+        comparison_(comparison),
         form_(machine.representation),
         field_(form_),
         // An operand must outlast the writes of every cycle from its read to its result, both
@@ -187,6 +188,10 @@ class Checker::Shadow {
     if (field_.read(written, cell.residue) && gives(operation, cell.residue)) {
       return std::nullopt;
     }
+    if (comparison_ == Comparison::residues) {
+      adopt(written, cell);
+      if (gives(operation, cell.residue)) return std::nullopt;
+    }
     return Difference{.expected = field_.integer(evaluate(operation)),
                       .actual = from_digits(form_, written),
                       .breach = invariant_breach(form_, written)};
@@ -246,13 +251,15 @@ class Checker::Shadow {
   }
 
   Machine machine_;
+  Comparison comparison_;
   Representation form_;
   Residues field_;
   VersionedRam<Cell> ram_;
   Issues issues_;
 };
 
-Checker::Checker(const Machine& machine) : shadow_(std::make_unique<Shadow>(machine)) {}
+Checker::Checker(const Machine& machine, Comparison comparison)
+    : shadow_(std::make_unique<Shadow>(machine, comparison)) {}
 Checker::~Checker() = default;
 
 void Checker::on_host_write(RamAddress address, const Value& value) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "models/design/machine.hpp"
+#include "models/types/comparison.hpp"
 #include "models/types/observer.hpp"
 
 namespace isovp {
@@ -28,7 +29,7 @@ struct Mismatch {
 /// It takes the pairing of issue and write-back on trust: the hazard monitor judges that.
 class Checker final : public Observer {
  public:
-  explicit Checker(const Machine& machine);
+  explicit Checker(const Machine& machine, Comparison comparison = Comparison::digits);
   ~Checker() override;
 
   void on_host_write(RamAddress address, const Value& value) override;

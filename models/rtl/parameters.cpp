@@ -275,19 +275,21 @@ void add_register_map(Package& package, const Machine& machine) {
 
 }  // namespace
 
-void require_rtl_support(const Machine& machine) {
+void require_rtl_support(const Machine& machine, RtlUnits units) {
   const Design& design = machine.design;
+  std::string_view advice;
   const auto require = [&](bool holds, std::string_view key, std::string_view possible) {
     if (holds) return;
-    throw InputError(fmt::format("design {} has no RTL: {} is {}, and the RTL needs {}",
-                                 design.name, key, key_text(design, key), possible));
+    throw InputError(fmt::format("design {} has no RTL: {} is {}, and the RTL needs {}{}",
+                                 design.name, key, key_text(design, key), possible, advice));
   };
   require(multiplier_of(design).has_rtl, "mul.algorithm", "radix-r or mont");
   require(design.mul_field == UnitField::fp, "mul.field", "fp");
   require(design.add_field == UnitField::fp, "add.field", "fp");
   require(design.ram_transfer_cycles == 1, "ram.transfer_cycles", "1");
   require(design.ram_ports == RamPorts::separate, "ram.ports", "separate");
-  if (is_mont(machine.design)) return;
+  if (is_mont(machine.design) || units == RtlUnits::any) return;
+  advice = "; --rtl takes units of your own";
   require(design.mul.count == 1, "mul.count", "1");
   require(design.mul.interval == 1, "mul.interval", "1");
   require(design.mul.latency >= least_mul_latency, "mul.latency",
@@ -301,14 +303,14 @@ void require_rtl_support(const Machine& machine) {
 }
 
 bool has_rtl(const Machine& machine) try {
-  require_rtl_support(machine);
+  require_rtl_support(machine, RtlUnits::built_in);
   return true;
 } catch (const InputError&) {
   return false;
 }
 
 std::string rtl_package_text(const Machine& machine) {
-  require_rtl_support(machine);
+  require_rtl_support(machine, RtlUnits::any);
   const Encoding encoding(machine);
   Package package;
   add_sizes(package, machine);

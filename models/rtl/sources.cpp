@@ -46,6 +46,7 @@ std::vector<RtlFile> read_rtl_files(const std::string& directory) try {
 }
 
 std::vector<RtlFile> rtl_sources(const Machine& machine, const std::string& directory) {
+  if (directory.empty()) require_rtl_support(machine, RtlUnits::built_in);
   RtlFile package{std::string(rtl_package_file), rtl_package_text(machine)};
   std::vector<RtlFile> files = directory.empty() ? built_in_files() : read_rtl_files(directory);
   std::ranges::sort(files, {}, [](const RtlFile& file) {

@@ -31,6 +31,11 @@ std::vector<RtlFile> read_rtl_files(const std::string& directory);
 /// An empty `directory` means the sources built into the program. Throws InputError.
 std::vector<RtlFile> rtl_sources(const Machine& machine, const std::string& directory = "");
 
+/// What messages call those sources.
+inline std::string rtl_title(const std::string& directory) {
+  return directory.empty() ? "the RTL" : "the RTL in " + directory;
+}
+
 /// Writes the files below `directory`, which is made if need be. Throws InputError.
 void write_rtl_files(std::span<const RtlFile> files, const std::filesystem::path& directory);
 

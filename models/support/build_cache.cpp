@@ -98,6 +98,12 @@ void require_room(const fs::path& work) {
 
 }  // namespace
 
+TemporaryFolder::TemporaryFolder() {
+  std::string folder = fs::temp_directory_path() / "isovp-XXXXXX";
+  if (mkdtemp(folder.data()) == nullptr) throw InputError("cannot make the folder " + folder);
+  path = folder;
+}
+
 std::string digest_of(const std::vector<std::string>& ingredients) {
   std::string text;
   for (const std::string& each : ingredients) text += fmt::format("{}:{}", each.size(), each);

@@ -9,6 +9,8 @@ namespace isovp {
 
 /// Removes a folder that exists, with all that is in it, when it goes out of scope.
 struct TemporaryFolder {
+  /// A new one in $TMPDIR. Throws InputError.
+  TemporaryFolder();
   explicit TemporaryFolder(std::filesystem::path folder) : path(std::move(folder)) {}
   TemporaryFolder(const TemporaryFolder&) = delete;
   TemporaryFolder& operator=(const TemporaryFolder&) = delete;

@@ -61,6 +61,8 @@ std::unique_ptr<Command> make_check();
 std::unique_ptr<Command> make_debug();
 std::unique_ptr<Command> make_profile();
 std::unique_ptr<Command> make_regress();
+std::unique_ptr<Command> make_mutate();
+std::unique_ptr<Command> make_prove();
 std::unique_ptr<Command> make_sweep();
 std::unique_ptr<Command> make_area();
 std::unique_ptr<Command> make_papers();

@@ -2,7 +2,9 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string_view>
+#include <vector>
 
 #include "platform/cosim/plugin/rtl_instance.hpp"
 
@@ -10,12 +12,11 @@ namespace isovp {
 
 enum class AxiResponse : std::uint8_t { okay, exclusive_okay, slave_error, decode_error };
 
-/// How a beat is made awkward for the slave. All but the last are cycles.
+/// The cycles by which the master delays a beat on each channel.
 struct AxiStalls {
   unsigned address = 0;
-  unsigned data = 0;        ///< Of a write.
-  unsigned response = 0;    ///< In which it is valid and not taken.
-  bool rival_read = false;  ///< A read of ID arrives together with a write.
+  unsigned data = 0;      ///< Of a write.
+  unsigned response = 0;  ///< In which it is valid and not taken.
 };
 
 struct AxiBeat {
@@ -25,28 +26,32 @@ struct AxiBeat {
   std::uint32_t address = 0;
   std::uint32_t data = 0;
   std::uint8_t strobes = all_strobes;
-  AxiStalls stalls;
-
-  /// The cycles before the slave has all of it.
-  [[nodiscard]] unsigned lead() const;
+  AxiStalls stalls{};
 };
 
 struct AxiAnswer {
   AxiResponse response = AxiResponse::okay;
-  std::uint32_t data = 0;  ///< Of a read that is okay.
-  unsigned latency = 0;    ///< From the complete request to the valid response.
+  std::uint32_t data = 0;    ///< Of a read that is okay.
+  unsigned latency = 0;      ///< From the cycle in which the beat was due to the valid response.
+  bool was_held_up = false;  ///< The slave was not ready when the request was first offered.
 };
 
-/// Drives AXI4-Lite pins, one beat at a time, and holds the slave to the protocol.
+/// Drives AXI4-Lite pins, and holds the slave to the protocol. Each request channel offers its
+/// next beat as soon as the last was accepted, so several beats may be outstanding.
 class AxiMaster {
  public:
-  /// Throws std::invalid_argument on strobes that the pins cannot carry.
-  void begin(const AxiBeat& beat);
+  /// Writes keep their order, and so do reads. Throws std::invalid_argument on strobes that the
+  /// pins cannot carry.
+  void begin(std::span<const AxiBeat> beats);
   void abandon() { *this = {}; }
 
-  [[nodiscard]] bool active() const { return beat_.has_value(); }
-  /// Of the latest beat, once it is no longer active.
-  [[nodiscard]] const AxiAnswer& answer() const { return answer_; }
+  [[nodiscard]] bool active() const { return answered_.size() < beats_.size(); }
+  /// The beats whose response has been taken, in that order.
+  [[nodiscard]] const std::vector<std::size_t>& answered() const { return answered_; }
+  [[nodiscard]] const AxiAnswer& answer(std::size_t beat) const { return beats_[beat].answer; }
+
+  /// The beat that the slave must serve in the coming cycle, by the rules in docs/rtl.md.
+  [[nodiscard]] std::optional<std::size_t> due() const;
 
   /// Sets the pins for this cycle.
   void drive(RtlInputs& pins) const;
@@ -55,24 +60,42 @@ class AxiMaster {
   std::string_view observe(const RtlInputs& in, const RtlOutputs& out);
 
  private:
-  /// One response channel.
-  struct Reply {
-    bool awaited = false;
-    bool offered = false;
-    unsigned stalls = 0;
-    AxiAnswer answer;
+  struct Pending {
+    AxiBeat beat;
+    AxiAnswer answer{};
+    unsigned due_at = 0;
   };
 
-  std::string_view observe(Reply& reply, bool requested, bool valid, const AxiAnswer& shown);
+  /// How far one of the five channels has come through its beats.
+  struct Channel {
+    unsigned AxiStalls::* stall;
+    std::size_t done = 0;
+    unsigned stalled = 0;  ///< Cycles of the next beat's stall that have passed.
+  };
 
-  std::optional<AxiBeat> beat_;
-  unsigned age_ = 0;
-  bool sends_aw_ = false;
-  bool sends_w_ = false;
-  bool sends_ar_ = false;
-  Reply write_reply_;
-  Reply read_reply_;
-  AxiAnswer answer_;
+  /// The writes or the reads.
+  struct Queue {
+    std::vector<std::size_t> beats;
+    std::size_t served = 0;  ///< Those that have been due.
+    Channel address{&AxiStalls::address};
+    Channel data{&AxiStalls::data};
+    Channel response{&AxiStalls::response};
+  };
+
+  [[nodiscard]] bool has_stalled(const Queue& queue, const Channel& channel) const;
+  [[nodiscard]] bool has_offered(const Queue& queue, const Channel& channel) const;
+  [[nodiscard]] const AxiBeat& shown_on(const Queue& queue, const Channel& channel) const;
+  void observe_request(const Queue& queue, Channel& channel, bool valid, bool ready);
+  std::string_view observe_response(Queue& queue, std::size_t requested, bool valid,
+                                    const AxiAnswer& shown);
+
+  std::vector<Pending> beats_;
+  std::vector<std::size_t> answered_;
+  Queue writes_;
+  Queue reads_;
+  unsigned cycle_ = 0;
+  unsigned latest_answer_at_ = 0;
+  bool wrote_last_ = false;  ///< It outlasts the beats, as the slave's arbiter does.
 };
 
 }  // namespace isovp

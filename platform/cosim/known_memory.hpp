@@ -21,6 +21,8 @@ class KnownMemory {
   void set_beat(std::uint32_t address, bool known);
   /// Whatever the program writes in this cycle.
   void set_written(const TraceSample& sample, bool known);
+  /// For a RAM word that the RTL holds in another form than the model.
+  void forget_word(RamAddress address) { ram_[address] = 0; }
 
   /// The bits of the beat at a bus address that are known. Those of a register all are.
   [[nodiscard]] std::uint32_t mask(std::uint32_t address) const;

@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "models/bus/map/address_map.hpp"
 #include "models/bus/map/register_map.hpp"
 #include "models/bus/transaction.hpp"
+#include "models/reference/integers.hpp"
 #include "platform/cosim/signal_groups.hpp"
 #include "traces/wave_recorder.hpp"
 
@@ -59,8 +61,13 @@ std::string_view name_of(AxiResponse response) {
 
 }  // namespace
 
-Lockstep::Lockstep(const sc_core::sc_module_name& name, const Machine& machine)
-    : sc_module(name), model_("model", machine), known_(model_.machine()) {
+Lockstep::Lockstep(const sc_core::sc_module_name& name, const Machine& machine,
+                   Comparison comparison)
+    : sc_module(name),
+      model_("model", machine),
+      comparison_(comparison),
+      encoding_(model_.machine()),
+      known_(model_.machine()) {
   model_.clk(clk);
   model_.reset_n(reset_n);
   model_.irq(irq_);
@@ -121,15 +128,33 @@ std::optional<RtlFailure> Lockstep::compare_data(const RtlCycle& rtl) {
     const RamWrite& write = ours.ram_writes[lane];
     const Value& other = theirs.ram_writes[lane].data;
     if (!write.enabled || write.data == other) continue;
-    return difference("the result of " + operation_text(ours.word, lane),
-                      differing_digits(model_.machine().representation, write, other));
+    std::string detail = differing_digits(model_.machine().representation, write, other);
+    if (is_other_representative(ours, lane, other)) {
+      if (comparison_ == Comparison::residues) {
+        known_.forget_word(write.address);
+        continue;
+      }
+      detail += "\n  the two are equal modulo p, which --compare residues accepts";
+    }
+    return difference("the result of " + operation_text(ours.word, lane), detail);
   }
   return std::nullopt;
 }
 
+/// The words of a `load` and of a conversion have only one right form.
+bool Lockstep::is_other_representative(const TraceSample& ours, unsigned lane,
+                                       const Value& value) const {
+  const Machine& machine = model_.machine();
+  const Word word = encoding_.decode(ours.word);
+  if (is_sequencer(word.opcode) || machine.results[word.lanes[lane].result].kind == OpKind::convert)
+    return false;
+  const Representation& form = machine.representation;
+  return element_of(form, ours.ram_writes[lane].data) == element_of(form, value);
+}
+
 std::string Lockstep::operation_text(const RawWord& raw_word, unsigned lane) const {
   const Machine& machine = model_.machine();
-  const Word word = Encoding(machine).decode(raw_word);
+  const Word word = encoding_.decode(raw_word);
   return fmt::format("`{}`", is_sequencer(word.opcode)
                                  ? info_of(word.opcode).mnemonic
                                  : machine.results[word.lanes[lane].result].name);
@@ -156,7 +181,11 @@ AxiAnswer Lockstep::transport(const AxiBeat& beat) {
   socket_->b_transport(txn, delay);
 
   AxiAnswer answer{.response = AxiResponse::slave_error, .latency = reg::beat_cycles - 1};
-  if (txn.get_response_status() == tlm::TLM_ADDRESS_ERROR_RESPONSE) {
+  // Of a bad address and missing bytes together, TLM names the bytes and AXI the address.
+  const bool is_mapped = beat.address % reg::beat_bytes == 0 &&
+                         locate(model_.machine(), beat.address, reg::beat_bytes);
+  if (txn.get_response_status() == tlm::TLM_ADDRESS_ERROR_RESPONSE ||
+      (txn.get_response_status() == tlm::TLM_BYTE_ENABLE_ERROR_RESPONSE && !is_mapped)) {
     answer.response = AxiResponse::decode_error;
   } else if (txn.is_response_ok()) {
     answer.response = AxiResponse::okay;
@@ -165,7 +194,8 @@ AxiAnswer Lockstep::transport(const AxiBeat& beat) {
   return answer;
 }
 
-std::optional<RtlFailure> Lockstep::compare_beat(const AxiBeat& beat, const AxiAnswer& model,
+std::optional<RtlFailure> Lockstep::compare_beat(const AxiBeat& beat,
+                                                 const std::optional<AxiAnswer>& model,
                                                  const AxiAnswer& rtl) {
   const auto differs = [&](std::string_view aspect, std::string_view ours,
                            std::string_view theirs) {
@@ -173,16 +203,17 @@ std::optional<RtlFailure> Lockstep::compare_beat(const AxiBeat& beat, const AxiA
     return difference(fmt::format("the {} of a bus {}", aspect, kind),
                       both_sides(fmt::format("{} at {:#010x}", kind, beat.address), ours, theirs));
   };
-  if (model.response != rtl.response) {
-    return differs("response", name_of(model.response), name_of(rtl.response));
+  if (!model) return differs("turn", "not yet served", "answered");
+  if (model->response != rtl.response) {
+    return differs("response", name_of(model->response), name_of(rtl.response));
   }
-  if (model.latency != rtl.latency) {
-    return differs("latency", std::to_string(model.latency), std::to_string(rtl.latency));
+  if (model->latency != rtl.latency) {
+    return differs("latency", std::to_string(model->latency), std::to_string(rtl.latency));
   }
-  if (model.response != AxiResponse::okay) return std::nullopt;
+  if (model->response != AxiResponse::okay) return std::nullopt;
   if (beat.is_write) known_.set_beat(beat.address, true);
-  if (((model.data ^ rtl.data) & known_.mask(beat.address)) == 0) return std::nullopt;
-  return differs("data", fmt::format("{:#010x}", model.data), fmt::format("{:#010x}", rtl.data));
+  if (((model->data ^ rtl.data) & known_.mask(beat.address)) == 0) return std::nullopt;
+  return differs("data", fmt::format("{:#010x}", model->data), fmt::format("{:#010x}", rtl.data));
 }
 
 void Lockstep::save_history(const std::string& path) const {

@@ -6,6 +6,8 @@
 #include <tlm_utils/simple_initiator_socket.h>
 
 #include "models/cycle/cycle_accelerator.hpp"
+#include "models/isa/encoding.hpp"
+#include "models/types/comparison.hpp"
 #include "models/types/cycle_history.hpp"
 #include "platform/cosim/axi_master.hpp"
 #include "platform/cosim/known_memory.hpp"
@@ -28,7 +30,7 @@ class Lockstep final : public sc_core::sc_module, private Observer {
   sc_core::sc_in<bool> clk{"clk"};
   sc_core::sc_in<bool> reset_n{"reset_n"};
 
-  Lockstep(const sc_core::sc_module_name& name, const Machine& machine);
+  Lockstep(const sc_core::sc_module_name& name, const Machine& machine, Comparison comparison);
 
   [[nodiscard]] const CycleAccelerator& model() const { return model_; }
 
@@ -44,9 +46,11 @@ class Lockstep final : public sc_core::sc_module, private Observer {
   /// Ends the model's run at the word that it has begun, as trace_halt_i does the RTL's.
   void halt() { halts_ = true; }
 
-  /// Gives the model a beat that the RTL will have in full in this cycle. Waits.
+  /// Gives the model a beat that the RTL is to serve in this cycle. Waits.
   AxiAnswer transport(const AxiBeat& beat);
-  [[nodiscard]] std::optional<RtlFailure> compare_beat(const AxiBeat& beat, const AxiAnswer& model,
+  /// `model` is empty if the RTL has answered before the beat was due.
+  [[nodiscard]] std::optional<RtlFailure> compare_beat(const AxiBeat& beat,
+                                                       const std::optional<AxiAnswer>& model,
                                                        const AxiAnswer& rtl);
   void abandon_beat(const AxiBeat& beat) { known_.set_beat(beat.address, false); }
 
@@ -63,11 +67,15 @@ class Lockstep final : public sc_core::sc_module, private Observer {
   void on_start(RomAddress /*entry*/) override { halts_ = false; }
   Verdict on_step(const Step& /*step*/) override { return halts_ ? Verdict::stop : Verdict::go_on; }
 
+  [[nodiscard]] bool is_other_representative(const TraceSample& ours, unsigned lane,
+                                             const Value& value) const;
   [[nodiscard]] std::string operation_text(const RawWord& raw_word, unsigned lane) const;
 
   CycleAccelerator model_;
   tlm_utils::simple_initiator_socket<Lockstep> socket_{"socket"};
   sc_core::sc_signal<bool> irq_{"irq"};
+  Comparison comparison_;
+  Encoding encoding_;
   KnownMemory known_;
   CycleHistory<PastCycle> history_{history_cycles};
   std::uint64_t cycles_ = 0;  ///< Of the clock. The present one is history_[cycles_].

@@ -34,12 +34,13 @@ tlm::tlm_response_status status_of(const AxiBeat& beat, AxiResponse response) {
 }  // namespace
 
 RtlAccelerator::RtlAccelerator(const sc_core::sc_module_name& name, Machine description,
-                               RtlLibrary library, const PowerUp& power_up, Company company,
+                               RtlLibrary library, const RtlOptions& options, Company company,
                                WaveRecorder* recorder)
     : Accelerator(name, std::move(description)),
-      lockstep_(company == Company::lockstep ? std::make_unique<Lockstep>("lockstep", machine())
-                                             : nullptr),
-      core_(machine(), library, power_up, {observers(), lockstep_.get(), recorder}) {
+      lockstep_(company == Company::lockstep
+                    ? std::make_unique<Lockstep>("lockstep", machine(), options.compare)
+                    : nullptr),
+      core_(machine(), library, options.power_up, {observers(), lockstep_.get(), recorder}) {
   if (lockstep_) {
     lockstep_->clk(clk);
     lockstep_->reset_n(reset_n);
@@ -51,15 +52,14 @@ RtlAccelerator::RtlAccelerator(const sc_core::sc_module_name& name, Machine desc
 
 void RtlAccelerator::on_clock() {
   if (!clk.read()) {
-    if (!reset_n.read()) beat_was_reset_ = true;
+    if (!reset_n.read()) was_reset_ = true;
+    awaits_edge_ = true;
     return core_.settle(reset_n.read());
   }
   core_.clock_edge();
   irq.write(core_.irq());
-  if (beat_pending_ && (!core_.master().active() || failure())) {
-    beat_pending_ = false;
-    beat_ended_.notify();
-  }
+  awaits_edge_ = false;
+  if (is_sending_) edge_done_.notify();
 }
 
 void RtlAccelerator::set_back_pressure(std::optional<std::uint64_t> seed) {
@@ -67,19 +67,31 @@ void RtlAccelerator::set_back_pressure(std::optional<std::uint64_t> seed) {
   if (seed) back_pressure_.emplace(*seed);
 }
 
-AxiStalls RtlAccelerator::draw_stalls() {
-  if (!back_pressure_) return {};
+std::vector<AxiBeat> RtlAccelerator::under_pressure(std::span<const AxiBeat> given) {
+  std::vector<AxiBeat> beats(given.begin(), given.end());
+  if (!back_pressure_) return beats;
   std::mt19937_64& rng = *back_pressure_;
   const auto cycles = [&] { return static_cast<unsigned>(rng() % 2 == 0 ? 0 : rng() % 4); };
-  return {
-      .address = cycles(), .data = cycles(), .response = cycles(), .rival_read = rng() % 4 == 0};
+  for (AxiBeat& beat : beats)
+    beat.stalls = {.address = cycles(), .data = cycles(), .response = cycles()};
+  if (rng() % 4 == 0 && beats.front().is_write) {
+    // A read of ID arrives in the very cycle in which the write is complete.
+    AxiStalls stalls = beats.front().stalls;
+    stalls.address = std::max(stalls.address, stalls.data);
+    beats.push_back({.address = reg::id, .stalls = stalls});
+  }
+  return beats;
+}
+
+void RtlAccelerator::take_bus() {
+  bus_.lock();
+  // The pins of this cycle were driven when the clock fell.
+  if (!clk.read()) sc_core::wait(clk.posedge_event());
 }
 
 void RtlAccelerator::b_transport(tlm::tlm_generic_payload& txn, sc_core::sc_time& delay) {
   if (delay != sc_core::SC_ZERO_TIME) sc_core::wait(std::exchange(delay, sc_core::SC_ZERO_TIME));
-  bus_.lock();
-  // The pins of this cycle were driven when the clock fell.
-  if (!clk.read()) sc_core::wait(clk.posedge_event());
+  take_bus();
   txn.set_response_status(serve(txn));
   bus_.unlock();
 }
@@ -118,39 +130,63 @@ tlm::tlm_response_status RtlAccelerator::send_beats(const tlm::tlm_generic_paylo
   for (unsigned at = 0; at < data.size(); at += reg::beat_bytes) {
     AxiBeat beat{.is_write = txn.is_write(),
                  .address = static_cast<std::uint32_t>(txn.get_address() + at),
-                 .strobes = strobes,
-                 .stalls = draw_stalls()};
+                 .strobes = strobes};
     if (beat.is_write) std::memcpy(&beat.data, &data[at], reg::beat_bytes);
-    const std::optional<AxiAnswer> answer = send(beat);
-    if (!answer) return tlm::TLM_GENERIC_ERROR_RESPONSE;
-    if (answer->response != AxiResponse::okay) return status_of(beat, answer->response);
-    if (!beat.is_write) std::memcpy(&data[at], &answer->data, reg::beat_bytes);
+    AxiAnswer answer;
+    if (!send({&beat, 1}, [&](std::size_t /*index*/, const AxiAnswer& given) { answer = given; }))
+      return tlm::TLM_GENERIC_ERROR_RESPONSE;
+    if (answer.response != AxiResponse::okay) return status_of(beat, answer.response);
+    if (!beat.is_write) std::memcpy(&data[at], &answer.data, reg::beat_bytes);
   }
   const std::optional<BusLocation> place = locate(machine(), txn.get_address(), data.size());
   if (txn.is_write() && place) report_write(*place, data);
   return tlm::TLM_OK_RESPONSE;
 }
 
-std::optional<AxiAnswer> RtlAccelerator::send(const AxiBeat& beat) {
-  core_.master().begin(beat);
-  beat_pending_ = true;
-  beat_was_reset_ = false;
-  AxiAnswer expected;
-  if (lockstep_) {
-    wait_cycles(clk, beat.lead());
-    if (!beat_was_reset_) expected = lockstep_->transport(beat);
+void RtlAccelerator::exchange(std::span<const AxiBeat> beats, const AnswerHandler& on_answer) {
+  take_bus();
+  if (reset_n.read() && !failure()) {
+    send(beats, [&](std::size_t index, const AxiAnswer& answer) {
+      const AxiBeat& beat = beats[index];
+      const std::optional<BusLocation> place = locate(machine(), beat.address, reg::beat_bytes);
+      if (beat.is_write && place && answer.response == AxiResponse::okay)
+        report_write(*place, {reinterpret_cast<const std::uint8_t*>(&beat.data), reg::beat_bytes});
+      on_answer(index, answer);
+    });
   }
-  while (beat_pending_) sc_core::wait(beat_ended_);
+  bus_.unlock();
+}
 
-  if (beat_was_reset_) {
-    if (lockstep_) lockstep_->abandon_beat(beat);
-    return std::nullopt;
+bool RtlAccelerator::send(std::span<const AxiBeat> given, const AnswerHandler& on_answer) {
+  const std::vector<AxiBeat> beats = under_pressure(given);
+  AxiMaster& master = core_.master();
+  master.begin(beats);
+  is_sending_ = true;
+  was_reset_ = false;
+  std::vector<std::optional<AxiAnswer>> expected(beats.size());
+  for (std::size_t judged = 0; master.active() && !failure();) {
+    if (const std::optional<std::size_t> due = master.due(); due && lockstep_) {
+      expected[*due] = lockstep_->transport(beats[*due]);
+      if (awaits_edge_) sc_core::wait(edge_done_);
+    } else {
+      sc_core::wait(edge_done_);
+    }
+    if (was_reset_) break;
+    for (; judged < master.answered().size() && !failure(); ++judged) {
+      const std::size_t index = master.answered()[judged];
+      const AxiAnswer& answer = master.answer(index);
+      if (lockstep_) {
+        if (auto difference = lockstep_->compare_beat(beats[index], expected[index], answer))
+          core_.fail(*difference);
+      }
+      if (!failure() && index < given.size()) on_answer(index, answer);
+    }
   }
-  const AxiAnswer& answer = core_.master().answer();
-  if (lockstep_ && !failure()) {
-    if (auto difference = lockstep_->compare_beat(beat, expected, answer)) core_.fail(*difference);
+  is_sending_ = false;
+  if (was_reset_ && lockstep_) {
+    for (const AxiBeat& beat : beats) lockstep_->abandon_beat(beat);
   }
-  return failure() ? std::nullopt : std::optional(answer);
+  return !was_reset_ && !failure();
 }
 
 void RtlAccelerator::report_write(const BusLocation& place, std::span<const std::uint8_t> data) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <random>
@@ -24,7 +25,7 @@ class RtlAccelerator final : public Accelerator {
 
   /// The library needs RtlBuild::waves if there is a recorder, which must outlive the module.
   RtlAccelerator(const sc_core::sc_module_name& name, Machine description, RtlLibrary library,
-                 const PowerUp& power_up, Company company, WaveRecorder* recorder = nullptr);
+                 const RtlOptions& options, Company company, WaveRecorder* recorder = nullptr);
 
   void inject_error(std::uint64_t nth) override { core_.inject_error(nth); }
 
@@ -33,6 +34,13 @@ class RtlAccelerator final : public Accelerator {
 
   /// With a seed, beats are stalled at random on every channel.
   void set_back_pressure(std::optional<std::uint64_t> seed);
+
+  /// Hears of a beat's answer, with its index, in the cycle after it was taken.
+  using AnswerHandler = std::function<void(std::size_t, const AxiAnswer&)>;
+
+  /// Offers these beats, at least one, without waiting for each other's responses. It returns when
+  /// all are answered, or at a reset or a failure. Call it from a thread.
+  void exchange(std::span<const AxiBeat> beats, const AnswerHandler& on_answer);
 
   [[nodiscard]] const std::optional<RtlFailure>& failure() const { return core_.failure(); }
   [[nodiscard]] Cycle elapsed() const { return core_.elapsed(); }
@@ -49,10 +57,11 @@ class RtlAccelerator final : public Accelerator {
 
   tlm::tlm_response_status serve(const tlm::tlm_generic_payload& txn);
   tlm::tlm_response_status send_beats(const tlm::tlm_generic_payload& txn, std::uint8_t strobes);
-  /// Nothing if a reset or a failure cut it short.
-  std::optional<AxiAnswer> send(const AxiBeat& beat);
+  /// False if a reset or a failure cut it short.
+  bool send(std::span<const AxiBeat> given, const AnswerHandler& on_answer);
   void report_write(const BusLocation& place, std::span<const std::uint8_t> data);
-  AxiStalls draw_stalls();
+  std::vector<AxiBeat> under_pressure(std::span<const AxiBeat> given);
+  void take_bus();
 
   void on_clock();
 
@@ -61,9 +70,10 @@ class RtlAccelerator final : public Accelerator {
   std::optional<std::mt19937_64> back_pressure_;
 
   sc_core::sc_mutex bus_;
-  sc_core::sc_event beat_ended_;
-  bool beat_pending_ = false;
-  bool beat_was_reset_ = false;
+  sc_core::sc_event edge_done_;
+  bool awaits_edge_ = false;  ///< The RTL has settled, and not yet had the rising edge.
+  bool is_sending_ = false;
+  bool was_reset_ = false;
 };
 
 }  // namespace isovp

@@ -76,7 +76,7 @@ void write_plugin(const fs::path& directory) {
 }
 
 fs::path runtime_object(const Tools& tools) {
-  const Arguments flags = compile_flags() + Arguments{"-O0", "-c", "runtime.cc"};
+  const Arguments flags = compile_flags() + Arguments{"-O1", "-c", "runtime.cc"};
   return cached_build("runtime.o", tools.identity() + flags + plugin_texts(),
                       [&](const fs::path& work) {
                         write_plugin(work);
@@ -108,8 +108,6 @@ Arguments verilator_flags(const std::vector<RtlFile>& files, const RtlBuild& bui
 }
 
 Arguments optimiser_flags(const RtlBuild& build) {
-  // Random tests are short, and follow an edit: there the time goes into compiling.
-  if (build.coverage) return {"-O0"};
   // A trace is for one look at a failure, and -O2 would take longer than it saves.
   if (build.waves) return {"-O1"};
   // Verilator's wide additions are loops of three or four words.
@@ -153,7 +151,7 @@ fs::path built_library(const Machine& machine, const RtlBuild& build) {
   for (const RtlFile& file : files) ingredients.insert(ingredients.end(), {file.name, file.text});
 
   return cached_build("rtl.so", ingredients, [&](const fs::path& work) {
-    const std::string what = build.directory.empty() ? "the RTL" : "the RTL in " + build.directory;
+    const std::string what = rtl_title(build.directory);
     fmt::print(stderr, "isovp: Verilating {} for {}; later runs will find it in {}\n", what,
                machine.prime.name, work.parent_path().string());
     write_rtl_files(files, work / "rtl");

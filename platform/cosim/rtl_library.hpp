@@ -11,7 +11,7 @@ namespace isovp {
 struct RtlBuild {
   std::string directory;  ///< Of a user's sources; empty for the built-in ones.
   bool waves = false;     ///< Lets every inner signal be traced.
-  bool coverage = false;  ///< Counts the lines that run, and favours compiling quickly.
+  bool coverage = false;  ///< Counts the lines that run.
 };
 
 /// The RTL of one machine, Verilated and loaded. The first use compiles it, with a note on

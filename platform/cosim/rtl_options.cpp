@@ -18,4 +18,12 @@ PowerUp parse_power_up(std::string_view text) {
   return {.seed = seed->get_ui()};
 }
 
+Comparison parse_comparison(std::string_view text) {
+  const std::string name = lower_case(text);
+  if (name == "digits") return Comparison::digits;
+  if (name == "residues") return Comparison::residues;
+  throw InputError(fmt::format("--compare must be digits or residues, not '{}'{}", text,
+                               nearest_name(text, {"digits", "residues"})));
+}
+
 }  // namespace isovp

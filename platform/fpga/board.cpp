@@ -21,7 +21,7 @@ constexpr std::chrono::milliseconds poll_interval{1};
 
 /// Refuses a machine that no board can be, before the port is touched.
 BoardOptions for_machine(const BoardOptions& options, const Machine& machine) {
-  require_rtl_support(machine);
+  require_rtl_support(machine, RtlUnits::any);
   return options;
 }
 

@@ -6,25 +6,12 @@
 #include "models/support/error.hpp"
 #include "platform/cosim/failure_report.hpp"
 #include "platform/cosim/rtl_accelerator.hpp"
+#include "platform/regress/coverage/coverage.hpp"
+#include "platform/regress/coverage/range_coverage.hpp"
 #include "platform/simulation/testbench.hpp"
 
 namespace isovp {
 namespace {
-
-bool access(Driver& driver, const BusStep& step) {
-  using enum BusStep::Kind;
-  std::uint32_t data = step.value;
-  std::array<unsigned char, reg::beat_bytes> low_half = {TLM_BYTE_ENABLED, TLM_BYTE_ENABLED};
-  Transaction txn(step.kind == read ? tlm::TLM_READ_COMMAND : tlm::TLM_WRITE_COMMAND, step.address,
-                  &data, sizeof data);
-  if (step.kind == write_low_half) {
-    txn.set_byte_enable_ptr(low_half.data());
-    txn.set_byte_enable_length(low_half.size());
-  }
-  sc_core::sc_time delay;
-  driver.socket->b_transport(txn, delay);
-  return txn.is_response_ok();
-}
 
 CaseFailure illegal(const std::string& cause) {
   return {"an illegal program", "the program is illegal: " + cause};
@@ -37,9 +24,13 @@ CaseFailure illegal(const std::string& cause) {
 class CaseRunner::Monitors final : public Observer {
  public:
   Monitors(const Machine& machine, const Image& image, const SimulationOptions& options)
-      : hazards(machine, image), coverage(machine, image), image_(image), all_(machine) {
+      : hazards(machine, image),
+        coverage(machine, image),
+        ranges(machine),
+        image_(image),
+        all_(machine) {
     all_.attach(hazards);
-    if (options.check) all_.attach(checker_.emplace(machine));
+    if (options.check) all_.attach(checker_.emplace(machine, options.rtl.compare));
     all_.attach(coverage);
   }
 
@@ -48,6 +39,13 @@ class CaseRunner::Monitors final : public Observer {
     hazard.reset();
     mismatch.reset();
     operands.clear();
+    take_bins();
+  }
+
+  Bins take_bins() {
+    Bins bins = coverage.take();
+    bins.merge(ranges.take());
+    return bins;
   }
 
   void on_host_write(RamAddress address, const Value& value) override {
@@ -80,6 +78,7 @@ class CaseRunner::Monitors final : public Observer {
 
   HazardMonitor hazards;
   FunctionalCoverage coverage;
+  RangeCoverage ranges;  ///< Attached on its own, since it counts the other runs too.
   // Unlike the monitors' own, these outlast the next start.
   std::optional<Hazard> hazard;
   std::optional<Mismatch> mismatch;
@@ -95,61 +94,87 @@ class CaseRunner::Monitors final : public Observer {
 CaseRunner::CaseRunner(Machine machine, const SimulationOptions& options)
     : machine_(std::move(machine)),
       inject_(options.inject),
+      fault_(options.rtl.power_up.fault),
       monitors_(std::make_unique<Monitors>(machine_, image_, options)),
       bench_(std::make_unique<Testbench>(sc_core::sc_gen_unique_name("bench"), machine_,
                                          Level::cosim, options.rtl, options.trace)) {
+  bench_->accelerator().attach(monitors_->ranges);
   bench_->accelerator().attach(*monitors_);
 }
 
 CaseRunner::~CaseRunner() = default;
 
-CaseResult CaseRunner::run(const Image& image, const HostScript& script) {
+CaseResult CaseRunner::run(const Image& image, const HostScript& script, Cycle most_cycles) {
   image_ = image;
   RtlAccelerator& rtl = *bench_->rtl();
+  first_cycle_ = rtl.elapsed();
+  most_cycles_ = most_cycles;
   std::string refusal;
   try {
     bench_->run([&](Driver& driver) {
-      rtl.power_up_at_reset({.seed = script.seed});
+      rtl.power_up_at_reset({.seed = script.seed, .fault = fault_});
       rtl.set_back_pressure(std::nullopt);
       bench_->reset();
       rtl.inject_error(inject_);
       monitors_->forget();
-      monitors_->coverage.take();
-      for (const BusStep& step : script.steps) {
-        // A reset would wipe out a failure.
-        if (rtl.failure() || monitors_->hazard || monitors_->mismatch) return;
-        monitors_->coverage.on_host_step(step, carry_out(step, script.seed, driver));
-      }
-      carry_out({BusStep::Kind::finish}, script.seed, driver);
+      follow(script, driver);
     });
   } catch (const MachineError& error) {
     refusal = error.what();
   }
-  return {verdict(refusal), monitors_->coverage.take(), monitors_->operands};
+  return {verdict(refusal), monitors_->take_bins(), cycles_of_case(), monitors_->operands};
 }
 
-bool CaseRunner::carry_out(const BusStep& step, std::uint32_t seed, Driver& driver) {
+Cycle CaseRunner::cycles_of_case() const { return bench_->rtl()->elapsed() - first_cycle_; }
+
+void CaseRunner::follow(const HostScript& script, Driver& driver) {
+  bool overlaps = false;
+  for (auto step = script.steps.begin(); step != script.steps.end();) {
+    // A reset would wipe out a failure.
+    if (bench_->rtl()->failure() || monitors_->hazard || monitors_->mismatch) return;
+    overlaps = overlaps || step->kind == BusStep::Kind::overlap;
+    if (overlaps && step->is_access()) {
+      const auto end = std::find_if_not(step, script.steps.end(), std::mem_fn(&BusStep::is_access));
+      access({std::exchange(step, end), end});
+    } else {
+      carry_out(*step, script.seed, driver);
+      monitors_->coverage.on_host_step(*step++);
+    }
+  }
+  carry_out({BusStep::Kind::finish}, script.seed, driver);
+}
+
+void CaseRunner::carry_out(const BusStep& step, std::uint32_t seed, Driver& driver) {
   using enum BusStep::Kind;
   switch (step.kind) {
-    case load: driver.load(image_); break;
-    case start: return access(driver, {write, reg::start, image_.entry("").address});
+    case load: return driver.load(image_);
+    case start: return access(std::array{BusStep{write, reg::start, image_.entry("").address}});
     case finish:
       while ((driver.read_register(reg::status) & reg::status_busy) != 0) {
+        if (cycles_of_case() > most_cycles_) throw MachineError("it takes too long");
       }
-      break;
-    case reset:
-      bench_->reset();
-      monitors_->hazards.forget_memory();
-      break;
+      return;
+    case reset: bench_->reset(); return monitors_->hazards.forget_memory();
     case wait:
-      sc_core::wait(sc_core::sc_time::from_value(bench_->period().value() * step.value));
-      break;
-    case back_pressure: bench_->rtl()->set_back_pressure(seed); break;
+      return sc_core::wait(sc_core::sc_time::from_value(bench_->period().value() * step.value));
+    case back_pressure: return bench_->rtl()->set_back_pressure(seed);
+    case overlap: return;
     case read:
     case write:
-    case write_low_half: return access(driver, step);
+    case write_some: return access({&step, 1});
   }
-  return true;
+}
+
+void CaseRunner::access(std::span<const BusStep> steps) {
+  std::vector<AxiBeat> beats;
+  for (const BusStep& step : steps) {
+    beats.push_back({step.kind != BusStep::Kind::read, step.address, step.value,
+                     static_cast<std::uint8_t>(step.strobes)});
+  }
+  bench_->rtl()->exchange(beats, [&](std::size_t index, const AxiAnswer& answer) {
+    monitors_->coverage.on_host_access(steps[index], answer);
+    monitors_->ranges.on_host_access(steps[index], answer.response == AxiResponse::okay);
+  });
 }
 
 std::optional<CaseFailure> CaseRunner::verdict(const std::string& refusal) const {

@@ -13,23 +13,26 @@ namespace {
 
 constexpr std::string_view mark = "# host:";
 constexpr std::string_view seed_name = "seed";
+constexpr std::string_view low_half_name = "write_low_half";
 
 struct Syntax {
   std::string_view name;
   bool has_address = false;
   bool has_value = false;
+  bool has_strobes = false;
 };
 
 /// In the order of BusStep::Kind.
-constexpr std::array<Syntax, 9> syntaxes = {{{"load"},
-                                             {"start"},
-                                             {"finish"},
-                                             {"reset"},
-                                             {"wait", false, true},
-                                             {"read", true, false},
-                                             {"write", true, true},
-                                             {"write_low_half", true, true},
-                                             {"back_pressure"}}};
+constexpr std::array<Syntax, 10> syntaxes = {{{"load"},
+                                              {"start"},
+                                              {"finish"},
+                                              {"reset"},
+                                              {"wait", false, true},
+                                              {"read", true, false},
+                                              {"write", true, true},
+                                              {"write_some", true, true, true},
+                                              {"back_pressure"},
+                                              {"overlap"}}};
 
 /// Adds one line's step to the script, or sets its seed.
 void parse_line(std::string_view text, HostScript& script) {
@@ -46,11 +49,16 @@ void parse_line(std::string_view text, HostScript& script) {
   const auto* syntax = std::ranges::find(syntaxes, name, &Syntax::name);
   if (name == seed_name) {
     script.seed = number();
+  } else if (name == low_half_name) {
+    script.steps.push_back({BusStep::Kind::write_some, number(), number(), 0b0011});
   } else if (syntax != syntaxes.end()) {
     script.steps.push_back({static_cast<BusStep::Kind>(syntax - syntaxes.begin()),
-                            syntax->has_address ? number() : 0, syntax->has_value ? number() : 0});
+                            syntax->has_address ? number() : 0, syntax->has_value ? number() : 0,
+                            syntax->has_strobes ? number() : BusStep::all_strobes});
+    if (script.steps.back().strobes > BusStep::all_strobes)
+      throw InputError("the strobes are a bit for each of four bytes, from 0x0 to 0xf");
   } else {
-    std::vector<std::string> names = {std::string(seed_name)};
+    std::vector<std::string> names = {std::string(seed_name), std::string(low_half_name)};
     for (const Syntax& each : syntaxes) names.emplace_back(each.name);
     throw InputError(fmt::format("unknown host step '{}'{}", name, suggestion(name, names)));
   }
@@ -69,6 +77,7 @@ std::string script_text(const HostScript& script) {
       text +=
           syntax.has_address ? fmt::format(" {:#x}", step.value) : fmt::format(" {}", step.value);
     }
+    if (syntax.has_strobes) text += fmt::format(" {:#x}", step.strobes);
     text += '\n';
   }
   return text;

@@ -18,15 +18,23 @@ struct BusStep {
     wait,  ///< `value` cycles.
     read,
     write,
-    write_low_half,  ///< With two strobes low.
-    back_pressure,   ///< From here on.
+    write_some,     ///< With only some strobes high.
+    back_pressure,  ///< From here on.
+    overlap,        ///< From here on, accesses in a row do not wait for each other's responses.
   };
+
+  static constexpr std::uint32_t all_strobes = 0xf;
 
   Kind kind = Kind::finish;
   std::uint32_t address = 0;
   std::uint32_t value = 0;
+  std::uint32_t strobes = all_strobes;
 
   bool operator==(const BusStep&) const = default;
+
+  [[nodiscard]] bool is_access() const {
+    return kind == Kind::read || kind == Kind::write || kind == Kind::write_some;
+  }
 };
 
 /// What the host does around a program, from power-up. A `finish` at the end is implied.

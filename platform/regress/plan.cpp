@@ -37,7 +37,9 @@ class Timeline {
           std::max(written_at_[word.lanes[0].read_a], written_at_[word.lanes[0].read_b]);
       begin = std::max(begin, written + (action.timing == Action::Timing::after_write ? 1 : 0));
     }
-    if (word.is_jump()) {
+    if (action.loops) {
+      open_loop(word, begin);
+    } else if (word.is_jump()) {
       add_jump(action, begin);
     } else if (word.opcode != Opcode::datapath) {
       add_sequencer_word(action, begin);
@@ -81,6 +83,11 @@ class Timeline {
     Word word;
     Cycle cycles = 1;
     std::array<Cycle, max_lanes> issued{};  ///< Of each write-back.
+  };
+
+  struct OpenJump {
+    Cycle from = 0;                   ///< Of the jump, or of a loop's first word.
+    std::optional<Opcode> closing{};  ///< The jump that is to end that loop.
   };
 
   [[nodiscard]] bool fits_beside_latest(const Word& word) const {
@@ -225,12 +232,26 @@ class Timeline {
     }
     begins_.push_back(begin);
     place(jump, begin, cycles);
-    open_jumps_.emplace(begins_.size() + action.word.count, skipping);
+    open_jumps_.insert({begins_.size() + action.word.count, {.from = skipping}});
+  }
+
+  void open_loop(const Word& word, Cycle begin) {
+    has_fixed_time_ = false;
+    begins_.push_back(free_from_ = std::max(begin, quiet_from()));
+    open_jumps_.insert({begins_.size() + word.count, {.from = free_from_, .closing = word.opcode}});
   }
 
   void land_jumps(std::size_t actions) {
     while (!open_jumps_.empty() && open_jumps_.begin()->first <= actions) {
-      jumps_[open_jumps_.begin()->second] = free_from_ = quiet_from();
+      const auto [from, closing] = open_jumps_.begin()->second;
+      free_from_ = quiet_from();
+      if (closing) {
+        jumps_[free_from_] = from;
+        const Word jump{.opcode = *closing};
+        place(jump, free_from_, duration(jump));
+      } else {
+        jumps_[from] = free_from_;
+      }
       open_jumps_.erase(open_jumps_.begin());
     }
   }
@@ -256,8 +277,8 @@ class Timeline {
   std::vector<Cycle> unit_free_from_;
   Cycle conversions_end_ = 0;
   std::map<Cycle, Cycle> jumps_;  ///< The cycle of each jump, and that of its target.
-  /// Jumps without a target yet, by the number of actions that come before that target.
-  std::multimap<std::size_t, Cycle> open_jumps_;
+  /// By the number of actions that come before the jump's target, or before the loop's end.
+  std::multimap<std::size_t, OpenJump> open_jumps_;
   bool has_fixed_time_ = true;
 };
 

@@ -15,8 +15,7 @@ namespace isovp {
 /// - a conversion to abandon, whose word reads, resets the converter, and counts the
 ///   cycles between;
 /// - a sequencer word, where a call names an earlier routine by its index. A `call_times` brings
-///   the `number` that sets its count, and a jump counts the actions that it skips, so that a
-///   program ends whatever is taken out of it.
+///   the `number` that sets its count, and a jump counts the actions that it skips or repeats.
 struct Action {
   /// When to issue if an operand is still to be written.
   enum class Timing : std::uint8_t { after_write, with_write, at_once };
@@ -26,6 +25,7 @@ struct Action {
   unsigned gap = 0;         ///< Idle cycles before it.
   bool has_offset = false;  ///< An `offset` comes directly before it.
   bool jumps_back = false;  ///< It jumps backward, to a `jump` that then skips the actions.
+  bool loops = false;       ///< The jump stands behind the actions, and goes back to the first.
 
   bool operator==(const Action&) const = default;
 };

@@ -13,7 +13,7 @@
 #include "models/support/files.hpp"
 #include "models/support/workers.hpp"
 #include "platform/cosim/rtl_library.hpp"
-#include "platform/regress/generator.hpp"
+#include "platform/regress/generator/generator.hpp"
 #include "platform/regress/shrinker.hpp"
 
 namespace isovp {
@@ -31,6 +31,11 @@ std::string file_prefix(const Machine& machine) {
   std::ranges::replace_if(
       prefix, [](unsigned char c) { return std::isalnum(c) == 0 && c != '-'; }, '_');
   return prefix;
+}
+
+/// A test may shrink into another fault than the one that it found, so it is also kept whole.
+std::string whole_test_path(const fs::path& shrunk) {
+  return shrunk.parent_path() / "whole" / shrunk.filename();
 }
 
 struct SavedTest {
@@ -51,6 +56,12 @@ class Tester {
 
   RegressionReport replay(const SavedTest& test) {
     const CaseResult result = runner().run(test.image, test.script);
+    if (const std::string whole = whole_test_path(test.path);
+        !result.failure && fs::exists(whole)) {
+      RegressionReport report = replay({Source::read(whole), machine_});
+      report.tests.front().name = test.path;
+      return report;
+    }
     return {{outcome_of(test.path, test, result)}, result.bins, runner().line_coverage()};
   }
 
@@ -61,11 +72,16 @@ class Tester {
     RegressionReport report{{{name, "", "", "", 0}}, result.bins, runner().line_coverage()};
     if (!result.failure) return report;
 
-    const Plan shrunk = shrink(plan, machine_, [&](const Image& image, const HostScript& script) {
-      return runner().run(image, script);
-    });
+    const std::string path =
+        fs::path(options_.directory) /
+        fmt::format("{}{}-{}.s", file_prefix(machine_), options_.seed, index + 1);
+    const auto heading = [&](std::string_view form) {
+      return fmt::format("Test {} of seed {}, {}. It failed on: {}", index + 1, options_.seed, form,
+                         result.failure->signature);
+    };
+    save(plan, whole_test_path(path), heading("whole"));
     // Running what was saved puts its source lines into the message.
-    const SavedTest saved(save(shrunk, index, result.failure->signature), machine_);
+    const SavedTest saved(save(shrink(plan, runner()), path, heading("shrunk")), machine_);
     CaseResult again = runner().run(saved.image, saved.script);
     if (!again.failure) again = result;
     runner().save_history(fs::path(saved.path).replace_extension(".vcd"));
@@ -87,19 +103,14 @@ class Tester {
             test.image.words.size()};
   }
 
-  [[nodiscard]] Source save(const Plan& plan, std::uint64_t index,
-                            const std::string& signature) const {
-    const std::string path =
-        fs::path(options_.directory) /
-        fmt::format("{}{}-{}.s", file_prefix(machine_), options_.seed, index + 1);
+  Source save(const Plan& plan, const std::string& path, const std::string& heading) {
     const std::string text = fmt::format(
-        "# Test {} of seed {}, shrunk. It failed on: {}\n"
+        "# {}\n"
         "# `isovp regress FILE` follows the host's steps; `isovp run FILE` only loads and starts "
         "it.\n"
         "{}\n{}",
-        index + 1, options_.seed, signature, script_text(plan.host),
-        disassemble(schedule(plan, machine_).image, machine_));
-    make_folder(options_.directory);
+        heading, script_text(plan.host), disassemble(schedule(plan, machine_).image, machine_));
+    make_folder(fs::path(path).parent_path());
     write_file(path, text);
     return {path, text};
   }

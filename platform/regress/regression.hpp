@@ -6,7 +6,7 @@
 
 #include "models/support/workers.hpp"
 #include "platform/cosim/line_coverage.hpp"
-#include "platform/regress/coverage.hpp"
+#include "platform/regress/coverage/bins.hpp"
 #include "platform/simulation/simulation.hpp"
 
 namespace isovp {

@@ -12,8 +12,14 @@
 namespace isovp {
 namespace {
 
-/// A failing RTL stops a run early, and so may hide a hazard that a good one would come to.
-bool runs_without_hazard(const Image& image, const Machine& machine) {
+constexpr std::size_t most_actions_for_pairs = 12;
+
+/// Without a limit or a loop's count, a smaller test may run for hours. It gets this long.
+Cycle patience_after(Cycle original) { return 2 * original + 10'000; }
+
+/// The cycles of the entry, if it ends in time and without a hazard. A failing RTL stops a run
+/// early, and so may hide what a good one would come to.
+std::optional<Cycle> legal_cycles(const Image& image, const Machine& machine, Cycle most_cycles) {
   Executor executor(machine);
   HazardMonitor hazards(machine, image);
   for (const Constant& constant : image.constants) {
@@ -24,19 +30,21 @@ bool runs_without_hazard(const Image& image, const Machine& machine) {
   observers.attach(hazards);
   const RomAddress entry = image.entry("").address;
   observers.on_start(entry);
-  executor.run(image.words, entry, std::numeric_limits<Cycle>::max(), observers);
-  return !hazards.hazard();
+  const Outcome outcome = executor.run(image.words, entry, most_cycles, observers);
+  if (hazards.hazard() || outcome.fault == Fault::cycle_limit) return std::nullopt;
+  return outcome.cycles;
 }
 
 class Shrinker {
  public:
-  Shrinker(const Plan& plan, const Machine& machine, const CaseJudge& judge)
-      : machine_(machine),
-        judge_(judge),
+  Shrinker(const Plan& plan, CaseRunner& runner)
+      : machine_(runner.machine()),
+        runner_(runner),
         plan_(plan),
-        scheduled_(schedule(plan, machine)),
-        result_(judge(scheduled_.image, plan.host)),
-        is_legal_(runs_without_hazard(scheduled_.image, machine)) {}
+        scheduled_(schedule(plan, machine_)),
+        result_(runner.run(scheduled_.image, plan.host)),
+        entry_cycles_(legal_cycles(scheduled_.image, machine_, std::numeric_limits<Cycle>::max())),
+        most_cycles_(patience_after(result_.cycles + entry_cycles_.value_or(0))) {}
 
   Plan shrink() {
     if (!result_.failure) return plan_;
@@ -50,6 +58,7 @@ class Shrinker {
       for_each_routine(&Shrinker::inline_calls);
       for_each_routine(&Shrinker::idle_instead);
       for_each_routine(&Shrinker::simplify_actions);
+      if (before == plan_) remove_a_pair();
     }
     return plan_;
   }
@@ -62,8 +71,8 @@ class Shrinker {
     change(candidate);
     if (candidate == plan_) return false;
     ScheduledPlan scheduled = schedule(candidate, machine_);
-    if (is_legal_ && !runs_without_hazard(scheduled.image, machine_)) return false;
-    CaseResult result = judge_(scheduled.image, candidate.host);
+    if (entry_cycles_ && !legal_cycles(scheduled.image, machine_, most_cycles_)) return false;
+    CaseResult result = runner_.run(scheduled.image, candidate.host, most_cycles_);
     if (!result.failure || result.failure->signature != result_.failure->signature) return false;
     plan_ = std::move(candidate);
     scheduled_ = std::move(scheduled);
@@ -93,6 +102,21 @@ class Shrinker {
 
   void remove_actions(std::size_t routine) {
     remove_runs([&](Plan& plan) -> auto& { return plan.routines[routine]; });
+  }
+
+  /// Two actions may each be there only for the other's sake.
+  void remove_a_pair() {
+    if (plan_.routines.back().size() > most_actions_for_pairs) return;
+    for (std::ptrdiff_t later = 1; later < std::ssize(plan_.routines.back()); ++later) {
+      for (std::ptrdiff_t earlier = 0; earlier < later; ++earlier) {
+        const auto remove_both = [&](Plan& plan) {
+          std::vector<Action>& actions = plan.routines.back();
+          for (const std::ptrdiff_t index : {later, earlier})
+            actions.erase(actions.begin() + index);
+        };
+        if (attempt(remove_both)) return;
+      }
+    }
   }
 
   /// An action may be there only to keep the next one in its cycle, beside some write-back.
@@ -185,17 +209,16 @@ class Shrinker {
   }
 
   const Machine& machine_;
-  const CaseJudge& judge_;
+  CaseRunner& runner_;
   Plan plan_;
   ScheduledPlan scheduled_;
   CaseResult result_;
-  bool is_legal_;
+  std::optional<Cycle> entry_cycles_;  ///< Of the first plan, if that is legal.
+  Cycle most_cycles_;
 };
 
 }  // namespace
 
-Plan shrink(const Plan& plan, const Machine& machine, const CaseJudge& judge) {
-  return Shrinker(plan, machine, judge).shrink();
-}
+Plan shrink(const Plan& plan, CaseRunner& runner) { return Shrinker(plan, runner).shrink(); }
 
 }  // namespace isovp

@@ -45,7 +45,7 @@ void Monitors::attach_to(Accelerator& accelerator) {
   // The checker relies on the pairing that the hazard monitor has vouched for.
   accelerator.attach(hazards_);
   accelerator.attach(counter_);
-  if (options_.check) accelerator.attach(checker_.emplace(machine_));
+  if (options_.check) accelerator.attach(checker_.emplace(machine_, options_.rtl.compare));
   if (!image_.probes.sites.empty())
     accelerator.attach(probes_.emplace(machine_, image_, options_.printer));
 }
@@ -53,7 +53,7 @@ void Monitors::attach_to(Accelerator& accelerator) {
 void Monitors::follow_prime() {
   hazards_.forget_memory();
   // Each is made anew in its old place, where the accelerator finds it.
-  if (checker_) checker_.emplace(machine_);
+  if (checker_) checker_.emplace(machine_, options_.rtl.compare);
   if (probes_) probes_.emplace(machine_, image_, options_.printer);
 }
 

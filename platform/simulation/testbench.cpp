@@ -15,7 +15,7 @@ namespace isovp {
 struct Testbench::Parts {
   Parts(const Machine& machine, Level chosen, const RtlOptions& rtl, const TraceOptions& trace,
         const BoardOptions& connection)
-      : level(chosen), power_up(rtl.power_up) {
+      : level(chosen), rtl_options(rtl) {
     if (!rtl.directory.empty() && !runs_rtl(level)) {
       throw InputError("--rtl needs --level rtl or --level cosim");
     }
@@ -36,7 +36,7 @@ struct Testbench::Parts {
   }
 
   Level level;
-  PowerUp power_up;
+  RtlOptions rtl_options;
   std::optional<RtlLibrary> library;
   std::shared_ptr<Board> board;
   std::unique_ptr<WaveRecorder> recorder;
@@ -70,7 +70,7 @@ std::unique_ptr<Accelerator> Testbench::make_accelerator(const Machine& machine,
   if (runs_rtl(parts.level)) {
     using enum RtlAccelerator::Company;
     auto model = std::make_unique<RtlAccelerator>(
-        "accelerator", machine, *parts.library, parts.power_up,
+        "accelerator", machine, *parts.library, parts.rtl_options,
         parts.level == Level::cosim ? lockstep : alone, recorder_.get());
     model->clk(clock_.wave);
     rtl_ = model.get();

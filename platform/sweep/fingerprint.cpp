@@ -16,9 +16,9 @@ namespace fs = std::filesystem;
 
 Fingerprint::Fingerprint(const SimulationOptions& options) {
   add(build_id());
-  add(fmt::format("{} {} {} {} {} {}", name_of(options.level), options.check, options.inject,
+  add(fmt::format("{} {} {} {} {} {} {}", name_of(options.level), options.check, options.inject,
                   options.max_cycles, static_cast<int>(options.rtl.power_up.fill),
-                  options.rtl.power_up.seed));
+                  options.rtl.power_up.seed, static_cast<int>(options.rtl.compare)));
   if (options.rtl.directory.empty()) return;
   for (const RtlFile& file : read_rtl_files(options.rtl.directory)) add(file.name).add(file.text);
 }

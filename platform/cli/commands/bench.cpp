@@ -134,9 +134,8 @@ class Bench final : public Command {
 
   Report run(const SharedOptions& options) override {
     std::vector<BenchRow> rows = rows_for(options);
-    std::string folder = std::filesystem::temp_directory_path() / "isovp-bench-XXXXXX";
-    if (mkdtemp(folder.data()) == nullptr) throw InputError("cannot make the folder " + folder);
-    const TemporaryFolder removed_at_end(folder);
+    const TemporaryFolder removed_at_end;
+    const std::string folder = removed_at_end.path;
     const std::string core_result = folder + "/result.json";
     // The RISC-V benchmark is missing without a cross-compiler.
     for (const auto& [name, elf] : benchmark_programs()) {

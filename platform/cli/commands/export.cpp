@@ -20,7 +20,7 @@ class Export final : public Command {
   Report run(const SharedOptions& options) override {
     const auto workload = chosen_.choose(options).work;
     const auto [machine, image] = workload->load(options.setup());
-    require_rtl_support(machine);
+    require_rtl_support(machine, RtlUnits::any);
     const BoardClock clock(machine.design.clock_mhz, options.baud());
     ExportedDesign design(machine, image, options.rtl_directory(), clock);
 

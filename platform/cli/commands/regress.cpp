@@ -10,6 +10,8 @@
 #include "platform/cli/options/cluster.hpp"
 #include "platform/cli/reports/progress.hpp"
 #include "platform/cli/reports/test_results.hpp"
+#include "platform/regress/coverage/carry_coverage.hpp"
+#include "platform/regress/generator/generator.hpp"
 #include "platform/regress/regression.hpp"
 #include "platform/sweep/fingerprint.hpp"
 #include "traces/trace_options.hpp"
@@ -17,7 +19,6 @@
 namespace isovp::cli {
 namespace {
 
-constexpr std::uint64_t default_count = 200;
 constexpr std::uint64_t not_given = UINT64_MAX;
 
 void add_coverage(Report& report, const std::string& key, const std::string& noun,
@@ -35,6 +36,15 @@ void add_coverage(Report& report, const std::string& key, const std::string& nou
     report.text += fmt::format("  missed {}\n", missed[i]);
   }
   if (missed.size() > most_listed) report.text += "  and more, which --json lists\n";
+}
+
+void add_cases_out_of_reach(Report& report, const Machine& machine) {
+  const std::vector<std::string> cases = CarryCoverage(machine.representation).out_of_reach();
+  report.json["coverage"]["functional"]["out_of_reach"] = cases;
+  for (const std::string& each : cases) {
+    report.text += fmt::format("  warning: with {} there cannot be {}; try another prime too\n",
+                               machine.prime.name, each);
+  }
 }
 
 /// Like failures together, each group told by its shortest test.
@@ -64,10 +74,10 @@ void add_groups(Report& report, const std::vector<TestOutcome>& tests,
 class Regress final : public Command {
   void declare(Arguments& arguments) override {
     arguments.texts("file", "FILE", plan_.files, "Saved tests to replay, in place of all others");
-    arguments.number("--count", count_, fmt::format("Random tests [{}]", default_count), 0,
+    arguments.number("--count", count_, fmt::format("Random tests [{}]", default_tests), 0,
                      1'000'000'000);
     arguments.number("--seed", plan_.seed, "Chooses the tests [1]", 0);
-    arguments.number("--jobs", jobs_, "Processes to run side by side [1]", 1, 256);
+    arguments.number("--jobs", jobs_, "Processes to run side by side [one for each core]", 1, 256);
     arguments.text("--junit", "FILE", junit_, "Writes the results as JUnit XML");
     arguments.text("--saved", "DIR", plan_.directory,
                    "Where shrunk failures go, and are replayed from [regress-failures]");
@@ -86,9 +96,9 @@ class Regress final : public Command {
     if (!choice.prime && !plan_.files.empty())
       choice.prime = prime_of_assembly(Source::read(plan_.files.front()));
     const Machine machine = load_machine(choice);
-    plan_.count = count_ != not_given ? count_ : plan_.files.empty() ? default_count : 0;
+    plan_.count = count_ != not_given ? count_ : plan_.files.empty() ? default_tests : 0;
     plan_.shard = cluster_.shard();
-    plan_.jobs = static_cast<unsigned>(jobs_);
+    plan_.jobs = jobs_ != 0 ? static_cast<unsigned>(jobs_) : cluster_.usual_jobs();
 
     const std::optional<sweep::ShardFolder> shards = shard_folder(machine, simulation);
     if (plan_.files.empty()) plan_.files = saved_tests(machine, plan_.directory);
@@ -98,7 +108,7 @@ class Regress final : public Command {
 
     RegressionReport outcome;
     if (cluster_.gathers()) {
-      const Cluster::Gathered gathered = cluster_.gather(*shards, options, jobs_);
+      const Cluster::Gathered gathered = cluster_.gather(*shards, options, plan_.jobs);
       if (gathered.loss) return *gathered.loss;
       outcome =
           merge_shards(Json(gathered.results).get<std::vector<std::string>>(), plan_.files.size());
@@ -127,6 +137,7 @@ class Regress final : public Command {
         fmt::format("{} replayed and {} random on {}\n", plan_.files.size(),
                     results.size() - plan_.files.size(), setting_text(machine, simulation));
     add_coverage(report, "functional", "bins", outcome.bins);
+    add_cases_out_of_reach(report, machine);
     add_coverage(report, "line", "points", outcome.lines);
     add_groups(report, outcome.tests, options);
     report.text += fmt::format("\n{} passed, {} failed\n", results.size() - failed, failed);
@@ -149,7 +160,7 @@ class Regress final : public Command {
 
   RegressionOptions plan_{.files = {}, .shard = {}, .directory = "regress-failures"};
   std::uint64_t count_ = not_given;
-  std::uint64_t jobs_ = 1;
+  std::uint64_t jobs_ = 0;
   Cluster cluster_;
   std::string junit_;
 };

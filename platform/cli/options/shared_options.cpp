@@ -69,6 +69,8 @@ void SharedOptions::declare(Arguments& arguments, Level usual_level,
   arguments.text("--rtl", "DIR", simulation_.rtl.directory, "Your own copy of models/rtl");
   arguments.text("--power-up", "zeros|ones|SEED", power_up_,
                  "What the RTL's registers and memories first hold [1]");
+  arguments.text("--compare", "digits|residues", compare_,
+                 "What of the RTL's field values must be right [digits]");
   arguments.text("--port", "TTY", simulation_.board.port, "The serial port of --level board");
   arguments.number("--baud", simulation_.board.baud,
                    fmt::format("The board's bit rate [{}]", BoardOptions::default_baud));
@@ -106,6 +108,10 @@ SimulationOptions SharedOptions::simulation(Level otherwise) const {
     if (!runs_rtl(options.level)) throw InputError("--power-up needs --level rtl or --level cosim");
     options.rtl.power_up = parse_power_up(power_up_);
   }
+  if (!compare_.empty()) {
+    options.rtl.compare = parse_comparison(compare_);
+    if (!runs_rtl(options.level)) throw InputError("--compare needs --level rtl or --level cosim");
+  }
   if (!gdb_port_.empty()) {
     options.host.gdb_port = parse_tcp_port(gdb_port_);
     if (const Design design = load_design(machine); !design.system().has_riscv_host) {
@@ -135,6 +141,7 @@ std::string SharedOptions::command_for(std::vector<std::string> words) const {
   add("--level", level_);
   add("--rtl", simulation_.rtl.directory);
   add("--power-up", power_up_);
+  add("--compare", compare_);
   if (simulation_.inject != 0) add("--inject", std::to_string(simulation_.inject));
   return shell_command(words);
 }

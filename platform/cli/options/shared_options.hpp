@@ -53,6 +53,7 @@ class SharedOptions {
   std::string prime_;
   std::string level_;
   std::string power_up_;
+  std::string compare_;
   std::string gdb_port_;
   std::vector<std::string> traces_;
   std::string trace_window_;

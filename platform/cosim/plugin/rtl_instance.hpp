@@ -15,6 +15,7 @@ struct PowerUp {
 
   Fill fill = Fill::random;
   std::uint64_t seed = 1;
+  unsigned fault = 0;  ///< For the plusarg `+fault=N`, which a netlist of `isovp mutate` reads.
 };
 
 /// The pins of isovp_accelerator, by their names there.

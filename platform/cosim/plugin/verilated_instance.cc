@@ -21,6 +21,9 @@ std::unique_ptr<VerilatedContext> make_context(const PowerUp& power_up) {
   // Verilator takes a seed of 0 to mean a new one each time.
   context->randSeed(static_cast<int>(power_up.seed % 0x7fff'ffff) + 1);
   context->traceEverOn(VM_TRACE);
+  const std::string plusarg = "+fault=" + std::to_string(power_up.fault);
+  const char* arguments = plusarg.c_str();
+  context->commandArgs(1, &arguments);
   return context;
 }
 
@@ -133,3 +136,7 @@ extern "C" [[gnu::visibility("default")]] isovp::RtlInstance* isovp_make_rtl(
     const isovp::PowerUp& power_up) {
   return new isovp::VerilatedInstance(power_up);
 }
+
+// The generated code follows this file. Verilator 5.006 counts each line with an atomic addition,
+// which makes a cycle ten times as slow. Only whether a line has run is of interest.
+#define fetch_add(amount, order) store(amount, order)

@@ -62,7 +62,7 @@ TEST_CASE("a parameter that the RTL cannot honour is refused by name") {
       "mul.count=2", "mul.interval=2", "mul.latency=14", "mul.field=fp2", "add.count=2",
       "add.interval=2", "convert.step_cycles=1", "convert.overhead=2", "ram.transfer_cycles=2");
   const Machine machine = load_machine({"", "p434", {setting}});
-  CHECK_THROWS_AS(rtl_package_text(machine), InputError);
+  CHECK(!has_rtl(machine));
   CHECK_THROWS_WITH(rtl_sources(machine), Contains(setting.substr(0, setting.find('=')) + " is "));
 }
 

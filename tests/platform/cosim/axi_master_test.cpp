@@ -9,7 +9,7 @@ namespace {
 /// The first rule that a slave breaks, when it shows these pins in turn and then the last for good.
 std::string breach_of(const AxiBeat& beat, const std::vector<RtlOutputs>& pins) {
   AxiMaster master;
-  master.begin(beat);
+  master.begin({&beat, 1});
   for (std::size_t cycle = 0; master.active() || cycle < pins.size(); ++cycle) {
     RtlInputs inputs;
     master.drive(inputs);
@@ -33,14 +33,45 @@ TEST_CASE("the AXI master holds a slave to the protocol") {
         "a response came without a request");
   CHECK(breach_of(stalled_read, {ready, {.bvalid = true}}) == "a response came without a request");
   CHECK(breach_of(stalled_read, {ready}) == "a request got no response");
-  CHECK_THAT(breach_of({.is_write = true, .stalls = {.rival_read = true}},
-                       {ready, {.bvalid = true}, seven}),
-             Catch::Contains("read of ID"));
+}
+
+TEST_CASE("the AXI master keeps several requests outstanding, and knows which is due") {
+  const std::array<AxiBeat, 4> beats = {
+      {{true, 0x10, 1}, {true, 0x20, 2}, {true, 0x30, 3}, {false, 0x40}}};
+  AxiMaster master;
+  master.begin(beats);
+  std::vector<int> due;
+  std::vector<std::uint32_t> offered;
+  // A slave that holds one request on each channel, and answers in the cycle after it serves.
+  const RtlOutputs ready{.awready = true, .wready = true, .arready = true};
+  for (const RtlOutputs& slave :
+       std::vector<RtlOutputs>{ready,
+                               {.awready = true, .wready = true, .bvalid = true},
+                               {},
+                               {.rvalid = true},
+                               {},
+                               {.awready = true, .wready = true, .bvalid = true},
+                               {},
+                               {.bvalid = true}}) {
+    RtlInputs pins;
+    due.push_back(master.due() ? static_cast<int>(*master.due()) : -1);
+    master.drive(pins);
+    offered.push_back(pins.awvalid ? pins.awaddr : 0);
+    REQUIRE(master.observe(pins, slave).empty());
+  }
+  // The first write passes the read, which then goes before the second.
+  CHECK(due == std::vector{0, -1, 3, -1, 1, -1, 2, -1});
+  CHECK(offered == std::vector<std::uint32_t>{0x10, 0x20, 0x30, 0x30, 0x30, 0x30, 0, 0});
+  CHECK(master.answered() == std::vector<std::size_t>{0, 3, 1, 2});
+  CHECK(!master.active());
+  CHECK(!master.answer(1).was_held_up);
+  CHECK(master.answer(2).was_held_up);
+  CHECK(master.answer(2).latency == 1);
 }
 
 TEST_CASE("the AXI master refuses strobes that are one bit too wide") {
   AxiMaster master;
-  CHECK_THROWS_AS(master.begin({.is_write = true, .strobes = 0x1f, .stalls = {}}),
+  CHECK_THROWS_AS(master.begin(std::array{AxiBeat{.is_write = true, .strobes = 0x1f}}),
                   std::invalid_argument);
 }
 

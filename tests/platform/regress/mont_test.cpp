@@ -1,3 +1,4 @@
+#include "platform/regress/generator/generator.hpp"
 #include "tests/platform/cli/command_line.hpp"
 #include "tests/support/mont_primes.hpp"
 #include "tests/support/rtl.hpp"
@@ -31,10 +32,13 @@ nlohmann::json regress_at(const MontPoint& point, unsigned count) {
 }
 
 TEST_CASE("mont passes regress, and reaches every bin and line") {
-  const nlohmann::json coverage = regress_at({"mont", "2^61-1", {"mul.count=2"}}, 120)["coverage"];
+  const nlohmann::json coverage =
+      regress_at({"mont", "2^61-1", {"mul.count=2"}}, default_tests)["coverage"];
   CAPTURE(coverage);
   CHECK(coverage["functional"]["missed"].empty());
   CHECK(coverage["line"]["missed"].empty());
+  CHECK(coverage["functional"]["out_of_reach"] ==
+        nlohmann::json{"a carry through a whole segment of an adder"});
 }
 
 TEST_CASE("a folded multiplier for a prime of no special form passes regress") {

@@ -59,6 +59,28 @@ const std::vector<Mutation> other_mutations = {
     {"a response that does not wait", "isovp_axi_slave.sv", " || (rvalid_o && !rready_i)", ""},
 };
 
+/// Random operands, bytes and accesses would all but never show these.
+const std::vector<Mutation> subtle_mutations = {
+    {"a carry of two that stops at a middle digit", "falu/isovp_field_add.sv",
+     "passes_two[k] = raw == (Subtract ? One - Modulus",
+     "passes_two[k] = (Subtract || k != 3) && raw == (Subtract ? One - Modulus"},
+    {"a compare that ignores one bit of each byte", "isovp_byte_unit.sv", "source == target",
+     "(source | 8'h20) == (target | 8'h20)"},
+    {"padding whose ends do not add up in the block's last byte", "isovp_keccak.sv",
+     "1600'(pad_i) <<", "1600'(pad_i && position_q != LastByte) <<"},
+    {"a read that is lost if it is offered while another is held", "isovp_axi_slave.sv",
+     "arready_o = !ar_held_q", "arready_o = 1'b1"},
+    {"a write address that overwrites the one that is held", "isovp_axi_slave.sv",
+     "if (!aw_held_q) awaddr_q", "if (!aw_held_q || awvalid_i) awaddr_q"},
+    {"a write that is taken with its lowest strobe low", "isovp_axi_slave.sv",
+     "(w_held_q ? wstrb_q : wstrb_i) != 4'hf", "((w_held_q ? wstrb_q : wstrb_i) | 4'h1) != 4'hf"},
+    {"a limit of 48 bits", "isovp_registers.sv", "allowed_q == 64'd1", "allowed_q[47:0] == 48'd1"},
+    {"a wait of 22 bits", "isovp_decoder.sv", "PhaseBits'(operand_o)",
+     "PhaseBits'(operand_o[21:0])"},
+    {"a cycle counter of 20 bits", "isovp_registers.sv", "cycles_q + 64'd1",
+     "64'(cycles_q[19:0] + 20'd1) & 64'hfffff"},
+};
+
 const std::vector<Mutation> dual_mutations = {
     {"a bypass that misses lane 1", "isovp_operand_ram.sv", "bypassing != '0", "bypassing[0]",
      "falu-dual"},
@@ -171,6 +193,10 @@ TEST_CASE("regress catches and shrinks a missing reset") {
 
 TEST_CASE("regress catches and shrinks every other mutation", "[extended]") {
   require_caught_and_shrunk(GENERATE(from_range(other_mutations)));
+}
+
+TEST_CASE("regress catches and shrinks subtle mutations", "[extended]") {
+  require_caught_and_shrunk(GENERATE(from_range(subtle_mutations)));
 }
 
 TEST_CASE("regress catches and shrinks mutations of the second lane and the bypass", "[extended]") {

@@ -5,7 +5,7 @@
 #include "models/bus/map/register_map.hpp"
 #include "models/isa/encoding.hpp"
 #include "models/support/error.hpp"
-#include "platform/regress/generator.hpp"
+#include "platform/regress/generator/generator.hpp"
 #include "platform/simulation/simulation.hpp"
 #include "platform/workloads/loading.hpp"
 #include "tests/support/rtl.hpp"
@@ -28,7 +28,7 @@ void require_full_coverage(const Finished& finished) {
   CAPTURE(seed(), finished.out);
   REQUIRE(finished.status == 0);
   const nlohmann::json coverage = finished.json()["coverage"];
-  CHECK(coverage["functional"]["total"] > 60);
+  CHECK(coverage["functional"]["total"] > 150);
   CHECK(coverage["functional"]["missed"].empty());
   CHECK(coverage["line"]["total"] > 150);
   CHECK(coverage["line"]["missed"].empty());
@@ -36,7 +36,7 @@ void require_full_coverage(const Finished& finished) {
 
 TEST_CASE("regress reaches every bin and every line") {
   const WorkingFolder folder;
-  require_full_coverage(regress({"--count", "80", "--jobs", "2"}));
+  require_full_coverage(regress({}));
   CHECK(std::filesystem::is_empty("."));
 
   // The count is real: one test is not enough.
@@ -47,7 +47,7 @@ TEST_CASE("regress reaches every bin and every line") {
 
 TEST_CASE("regress reaches every bin and every line of falu-dual") {
   const WorkingFolder folder;
-  require_full_coverage(regress({"--design", "falu-dual", "--count", "120", "--jobs", "2"}));
+  require_full_coverage(regress({"--design", "falu-dual"}));
 }
 
 /// The hazard monitor refuses such a program, so the host writes it past the image's end.
@@ -185,6 +185,28 @@ TEST_CASE("failures are grouped, saved, listed for JUnit and replayed first") {
   CHECK(isovp_json({"regress", groups[0]["file"]})["passed"] == 1);
 }
 
+TEST_CASE("a replay goes on to the whole test if the shrunk one passes") {
+  const WorkingFolder folder;
+  // --inject needs an operation to spoil, and only the whole test has one.
+  std::filesystem::create_directories("saved/whole");
+  folder.write("saved/falu-p434-1-1.s", ".entry main\nreturn\n");
+  folder.write("saved/whole/falu-p434-1-1.s", std::string(short_program));
+  const nlohmann::json result =
+      regress({"--count", "0", "--saved", "saved", "--inject", "1"}).json();
+  CHECK(result["passed"] == 0);
+  CHECK(result["groups"][0]["file"] == "saved/whole/falu-p434-1-1.s");
+
+  REQUIRE(regress({"--count", "2", "--inject", "1"}).status == 1);
+  const std::string name = fmt::format("falu-p434-{}-2.s", seed());
+  CHECK(read_file("regress-failures/whole/" + name).size() >
+        10 * read_file("regress-failures/" + name).size());
+}
+
+TEST_CASE("write_low_half is write_some with two strobes") {
+  CHECK(parse_script({"a.s", "# host: write_low_half 4 5"}) ==
+        parse_script({"a.s", "# host: write_some 4 5 0x3"}));
+}
+
 TEST_CASE("a host step may be indented, and parted by tabs") {
   const HostScript script = parse_script({"a.s", "  # host:\twrite\t0x24 \t1 \n\t# host: seed 7"});
   CHECK(script == HostScript{7, {{BusStep::Kind::write, reg::irq_enable, 1}}});
@@ -207,6 +229,8 @@ TEST_CASE("regress refuses bad input") {
   expect({folder.write("a.s", "nop\n# host: strat\nreturn\n")},
          "a.s:2:9: unknown host step 'strat'; did you mean 'start'?");
   expect({folder.write("a.s", "# host: write 4\nreturn\n")}, "expected a number");
+  expect({folder.write("a.s", "# host: write_some 4 5 16\nreturn\n")}, "from 0x0 to 0xf");
+  expect({"--compare", "residue"}, "did you mean 'residues'?");
 }
 
 }  // namespace

@@ -1,0 +1,197 @@
+#include "platform/regress/coverage/carry_coverage.hpp"
+
+#include <fmt/format.h>
+
+#include "platform/regress/digit_sums.hpp"
+
+namespace isovp {
+namespace {
+
+// What a digit does. When subtracting, read "borrow" for "carry".
+constexpr std::string_view starts_one = "starts a carry";
+constexpr std::string_view stops_carry = "stops a carry";
+constexpr std::string_view passes_one = "passes a carry";
+constexpr std::string_view halves_two = "turns a carry of two into one";
+constexpr std::string_view gives_two = "gives a carry of two";
+constexpr std::string_view is_zero = "of the product is 0";
+constexpr std::string_view is_largest = "of the product is the largest";
+constexpr std::string_view divides = "has a raw coefficient that is a multiple of its radix";
+constexpr std::string_view nearly_divides = "has a raw coefficient just below such a multiple";
+
+// What a segment does.
+constexpr std::string_view passes_in_correction = "passes a carry in the correction";
+constexpr std::string_view is_zero_in_product = "of the plain product is 0";
+constexpr std::string_view is_zero_in_quotient = "of Montgomery's quotient is 0";
+
+constexpr std::string_view corrected = "is corrected by p";
+constexpr std::string_view uncorrected = "needs no correction";
+constexpr std::string_view overflows = "is longer than p before its correction";
+
+std::string digit_bin(OpKind kind, unsigned k, std::string_view event) {
+  return fmt::format("{}: digit {} {}", name_of(kind), k, event);
+}
+
+std::string segment_bin(OpKind kind, unsigned k, std::string_view event) {
+  return fmt::format("{}: segment {} {}", name_of(kind), k, event);
+}
+
+std::string result_bin(OpKind kind, std::string_view event) {
+  return fmt::format("{}: the result {}", name_of(kind), event);
+}
+
+/// Operands that break their invariant may meet cases that have no bin.
+void mark(Bins& bins, const std::string& name) {
+  if (const auto bin = bins.find(name); bin != bins.end()) bin->second = true;
+}
+
+/// Of a negative number, in two's complement.
+std::uint32_t segment_of(const mpz_class& number, unsigned k) {
+  return static_cast<std::uint32_t>(mpz_class(number >> k * segment_bits & ~0U).get_ui());
+}
+
+}  // namespace
+
+CarryCoverage::CarryCoverage(const Representation& form)
+    : form_(form), p_(modulus(form)), power_(mpz_class(1) << form.word_bits()), inverse_(-p_) {
+  mpz_invert(inverse_.get_mpz_t(), inverse_.get_mpz_t(), power_.get_mpz_t());
+}
+
+unsigned CarryCoverage::whole_segments() const { return form_.word_bits() / segment_bits; }
+
+/// Before its correction, a product is below p + p² / power_.
+bool CarryCoverage::product_can_overflow() const { return p_ + p_ * p_ / power_ > power_; }
+
+Bins CarryCoverage::all_bins() const {
+  Bins bins;
+  form_.form == Form::radix ? add_digit_bins(bins) : add_segment_bins(bins);
+  return bins;
+}
+
+std::vector<std::string> CarryCoverage::out_of_reach() const {
+  std::vector<std::string> cases;
+  if (form_.form == Form::radix) {
+    if (form_.digits < 3) cases.emplace_back("a carry of two through a middle digit");
+    return cases;
+  }
+  if (whole_segments() < 2) cases.emplace_back("a carry through a whole segment of an adder");
+  if (!product_can_overflow()) cases.push_back(fmt::format("a product that {}", overflows));
+  return cases;
+}
+
+void CarryCoverage::add_digit_bins(Bins& bins) const {
+  for (unsigned k = 0; k < form_.digits; ++k) {
+    for (const OpKind kind : {OpKind::add, OpKind::sub}) {
+      bins[digit_bin(kind, k, starts_one)];
+      if (k + 1 < form_.digits) bins[digit_bin(kind, k, gives_two)];
+      if (k == 0) continue;
+      for (const auto event : {stops_carry, passes_one, halves_two})
+        bins[digit_bin(kind, k, event)];
+    }
+    for (const auto event : {is_zero, is_largest, divides, nearly_divides})
+      bins[digit_bin(OpKind::mul, k, event)];
+  }
+}
+
+void CarryCoverage::add_segment_bins(Bins& bins) const {
+  using enum OpKind;
+  for (const OpKind kind : {add, sub, mul}) {
+    bins[result_bin(kind, corrected)];
+    bins[result_bin(kind, uncorrected)];
+    if (kind == add || (kind == mul && product_can_overflow())) bins[result_bin(kind, overflows)];
+    for (unsigned k = 1; k < whole_segments(); ++k) {
+      bins[segment_bin(kind, k, passes_in_correction)];
+      if (kind != mul) bins[segment_bin(kind, k, passes_one)];
+    }
+  }
+  // A segment counts only below a set bit, since a short number has nothing to carry.
+  for (unsigned k = 1; (k + 1) * segment_bits < 2 * form_.word_bits() - 2; ++k) {
+    bins[segment_bin(mul, k, is_zero_in_product)];
+    if ((k + 1) * segment_bits < form_.word_bits()) bins[segment_bin(mul, k, is_zero_in_quotient)];
+  }
+}
+
+void CarryCoverage::see(OpKind kind, const Value& a, const Value& b, const Value& result,
+                        Bins& bins) const {
+  if (form_.form != Form::radix) {
+    see_segments(kind, from_converted(form_, a), from_converted(form_, b), bins);
+  } else if (kind == OpKind::mul) {
+    see_digit_product(a, b, result, bins);
+  } else {
+    see_digit_sum(kind, a, b, bins);
+  }
+}
+
+void CarryCoverage::see_digit_sum(OpKind kind, const Value& a, const Value& b, Bins& bins) const {
+  // Digit 0 borrows already at zero, as if a borrow came from below.
+  Digit received = kind == OpKind::sub ? 1 : 0;
+  for (unsigned k = 0; k < form_.digits; ++k) {
+    const Digit radix = k + 1 == form_.digits ? form_.top_radix() : form_.radix;
+    // With A's digit complemented, a difference borrows where this sum carries.
+    const Digit own = form_.digit(b, k) +
+                      (kind == OpKind::add ? form_.digit(a, k) : radix - 1 - form_.digit(a, k));
+    const Digit given = (own + received) / radix;
+    const auto hit = [&](std::string_view event, bool condition) {
+      if (condition) mark(bins, digit_bin(kind, k, event));
+    };
+    hit(starts_one, given == 1 && (k == 0 || received == 0));
+    hit(gives_two, given == 2);
+    hit(stops_carry, received > 0 && given == 0);
+    hit(passes_one, received == 1 && own == radix - 1);
+    hit(halves_two, received == 2 && own == radix - 2);
+    received = given;
+  }
+}
+
+void CarryCoverage::see_digit_product(const Value& a, const Value& b, const Value& result,
+                                      Bins& bins) const {
+  for (unsigned k = 0; k < form_.digits; ++k) {
+    const mpz_class radix = radix_of(form_, k);
+    const mpz_class coefficient = raw_coefficient(form_, a, b, k);
+    // A small one, as of a product with 0 or 1, is not reduced at all.
+    if (coefficient < radix) continue;
+    const mpz_class digit = to_integer(form_.digit(result, k)) % radix;
+    const mpz_class remainder = coefficient % radix;
+    const auto hit = [&](std::string_view event, bool condition) {
+      if (condition) mark(bins, digit_bin(OpKind::mul, k, event));
+    };
+    hit(is_zero, digit == 0);
+    hit(is_largest, digit == radix - 1);
+    hit(divides, remainder == 0);
+    hit(nearly_divides, remainder == radix - 1);
+  }
+}
+
+void CarryCoverage::see_segments(OpKind kind, const mpz_class& a, const mpz_class& b,
+                                 Bins& bins) const {
+  const auto see_carries = [&](const mpz_class& x, const mpz_class& y, const mpz_class& sum,
+                               std::string_view event) {
+    for (unsigned k = 1; k < whole_segments(); ++k) {
+      if (segment_of(x ^ y, k) == ~0U && segment_of(sum, k) == 0)
+        mark(bins, segment_bin(kind, k, event));
+    }
+  };
+  const auto see_zeros = [&](const mpz_class& number, std::string_view event) {
+    for (unsigned k = 1; number >> (k + 1) * segment_bits != 0; ++k) {
+      if (segment_of(number, k) == 0) mark(bins, segment_bin(kind, k, event));
+    }
+  };
+
+  mpz_class plain;
+  if (kind == OpKind::mul) {
+    const mpz_class product = a * b;
+    const mpz_class quotient = product * inverse_ % power_;
+    see_zeros(product, is_zero_in_product);
+    see_zeros(quotient, is_zero_in_quotient);
+    plain = (product + quotient * p_) / power_;
+  } else {
+    plain = kind == OpKind::add ? mpz_class(a + b) : mpz_class(a - b);
+    see_carries(a, kind == OpKind::add ? b : ~b, plain, passes_one);
+  }
+  const mpz_class correction = kind == OpKind::sub ? p_ : -p_;
+  const bool is_corrected = plain < 0 || plain >= p_;
+  mark(bins, result_bin(kind, is_corrected ? corrected : uncorrected));
+  if (is_corrected) see_carries(plain, correction, plain + correction, passes_in_correction);
+  if (plain >= power_) mark(bins, result_bin(kind, overflows));
+}
+
+}  // namespace isovp

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "models/reference/integers.hpp"
+
+// The inner quantities of the units that the generator aims at and coverage counts.
+
+namespace isovp {
+
+/// The longest stretch of a Montgomery design's adder through which a carry ripples.
+inline constexpr unsigned segment_bits = 32;
+
+/// Of a radix-R word's digit k. The top digit has a smaller one.
+inline mpz_class radix_of(const Representation& form, unsigned k) {
+  return to_integer(k + 1 == form.digits ? form.top_radix() : form.radix);
+}
+
+/// Coefficient k of a radix-R product before any reduction, with the upper half wrapped round.
+inline mpz_class raw_coefficient(const Representation& form, const Value& a, const Value& b,
+                                 unsigned k) {
+  mpz_class sum;
+  for (unsigned i = 0; i < form.digits; ++i) {
+    const unsigned j = (k + form.digits - i) % form.digits;
+    sum += to_integer(form.digit(a, i)) * to_integer(form.digit(b, j)) *
+           (i > k ? form.wrap_weight : 1);
+  }
+  return sum;
+}
+
+}  // namespace isovp

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <array>
+
+#include <gmpxx.h>
+
+#include "models/design/machine.hpp"
+#include "platform/regress/generator/random_choices.hpp"
+
+namespace isovp {
+
+struct SolvedOperand {
+  mpz_class element;
+  /// In radix-R digits: its digit 0 must be the radix, not 0. Subtracting 0 makes it so.
+  bool is_lazy = false;
+};
+
+/// Operands A and B for which `kind` meets rare conditions in several digits at once: carries that
+/// pass or just fail to, corrections at their limits, and values one bit away from those. It first
+/// draws what the unit is to see inside, and then solves for the operands.
+std::array<SolvedOperand, 2> solve_operands(const Representation& form, OpKind kind,
+                                            RandomChoices& random);
+
+}  // namespace isovp

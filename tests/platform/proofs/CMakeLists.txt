@@ -1,0 +1,1 @@
+isovp_tests(proofs USES isovp_test_program)
