@@ -150,23 +150,34 @@ module isovp_control_proof (
     expected_depth <= pushes ? depth + 1'b1 : depth - DepthBits'(\dut.returns && runs_left == '0);
   end
 
+  logic callees_are_inside;
+
+  always_comb begin
+    callees_are_inside = depth == '0 || \dut.u_control.target_q < isovp_pkg::RomWords;
+    for (int d = 1; d < Depth; d = d + 1) begin
+      if (d < depth && stack[(d+1)*FrameBits-1 -: RomBits] >= isovp_pkg::RomWords) begin
+        callees_are_inside = 1'b0;
+      end
+    end
+  end
+
   always_comb begin
     assume (level >= 1 && level <= Depth);
     if (has_been_reset && running) begin
       the_stack_never_overflows:
         assert (depth <= Depth && (was_running || depth == '0));
       the_next_word_is_the_one_that_the_program_names:
-        assert (!expects_pc || expected_pc == {1'b0, pc} && expected_pc < isovp_pkg::RomWords);
+        assert (!expects_pc || expected_pc == {1'b0, pc});
       only_calls_and_last_returns_change_the_depth:
         assert (!expects_pc || depth == expected_depth);
       a_frame_outlasts_the_calls_within_it:
         assert (depth < level || watched_frame == {callee, resume, runs_left});
       a_run_stays_within_the_rom:
-        assert ((depth < level || callee < isovp_pkg::RomWords) &&
-                (was_running || pc < isovp_pkg::RomWords));
+        assert (pc < isovp_pkg::RomWords && callees_are_inside);
       a_branch_acts_as_it_decided:
-        assert (\dut.u_control.enters_q == enters && \dut.u_control.branches_q == (jumps || enters) &&
-                (first || !isovp_pkg::HasBranches || \dut.u_control.branch_target_q == branch_target));
+        assert (\dut.u_control.enters_q == enters &&
+                \dut.u_control.branches_q == (jumps || enters) &&
+                (!(jumps || enters) || \dut.u_control.branch_target_q == branch_target));
     end
   end
 

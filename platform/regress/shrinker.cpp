@@ -5,9 +5,8 @@
 #include <set>
 
 #include "models/bus/map/register_map.hpp"
-#include "models/execution/executor.hpp"
-#include "models/execution/hazard_monitor.hpp"
 #include "models/reference/integers.hpp"
+#include "platform/regress/dry_run.hpp"
 
 namespace isovp {
 namespace {
@@ -17,24 +16,6 @@ constexpr std::size_t most_actions_for_pairs = 12;
 /// Without a limit or a loop's count, a smaller test may run for hours. It gets this long.
 Cycle patience_after(Cycle original) { return 2 * original + 10'000; }
 
-/// The cycles of the entry, if it ends in time and without a hazard. A failing RTL stops a run
-/// early, and so may hide what a good one would come to.
-std::optional<Cycle> legal_cycles(const Image& image, const Machine& machine, Cycle most_cycles) {
-  Executor executor(machine);
-  HazardMonitor hazards(machine, image);
-  for (const Constant& constant : image.constants) {
-    executor.host_write(constant.word, to_digits(machine.representation, constant.value));
-    hazards.on_host_write(constant.word, {});
-  }
-  ObserverList observers(machine);
-  observers.attach(hazards);
-  const RomAddress entry = image.entry("").address;
-  observers.on_start(entry);
-  const Outcome outcome = executor.run(image.words, entry, most_cycles, observers);
-  if (hazards.hazard() || outcome.fault == Fault::cycle_limit) return std::nullopt;
-  return outcome.cycles;
-}
-
 class Shrinker {
  public:
   Shrinker(const Plan& plan, CaseRunner& runner)
@@ -43,8 +24,9 @@ class Shrinker {
         plan_(plan),
         scheduled_(schedule(plan, machine_)),
         result_(runner.run(scheduled_.image, plan.host)),
-        entry_cycles_(legal_cycles(scheduled_.image, machine_, std::numeric_limits<Cycle>::max())),
-        most_cycles_(patience_after(result_.cycles + entry_cycles_.value_or(0))) {}
+        dry_cycles_(
+            dry_run(machine_, scheduled_.image, plan.host, std::numeric_limits<Cycle>::max())),
+        most_cycles_(patience_after(std::max(result_.cycles, dry_cycles_.value_or(0)))) {}
 
   Plan shrink() {
     if (!result_.failure) return plan_;
@@ -71,7 +53,8 @@ class Shrinker {
     change(candidate);
     if (candidate == plan_) return false;
     ScheduledPlan scheduled = schedule(candidate, machine_);
-    if (entry_cycles_ && !legal_cycles(scheduled.image, machine_, most_cycles_)) return false;
+    if (dry_cycles_ && !dry_run(machine_, scheduled.image, candidate.host, most_cycles_))
+      return false;
     CaseResult result = runner_.run(scheduled.image, candidate.host, most_cycles_);
     if (!result.failure || result.failure->signature != result_.failure->signature) return false;
     plan_ = std::move(candidate);
@@ -213,7 +196,7 @@ class Shrinker {
   Plan plan_;
   ScheduledPlan scheduled_;
   CaseResult result_;
-  std::optional<Cycle> entry_cycles_;  ///< Of the first plan, if that is legal.
+  std::optional<Cycle> dry_cycles_;  ///< Of the first plan, if that is legal.
   Cycle most_cycles_;
 };
 

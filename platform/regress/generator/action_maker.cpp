@@ -5,7 +5,6 @@
 namespace isovp {
 namespace {
 
-constexpr unsigned constant_words = 6;
 constexpr unsigned variable_words = 5;
 constexpr unsigned converted_words = 2;
 /// More than the sponge's rate, so that its position wraps.

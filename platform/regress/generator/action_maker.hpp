@@ -14,6 +14,8 @@ using Actions = std::vector<Action>;
 /// actions that stay within them.
 class ActionMaker {
  public:
+  static constexpr unsigned constant_words = 6;
+
   /// Both must outlive it.
   ActionMaker(const Machine& machine, RandomChoices& random);
 

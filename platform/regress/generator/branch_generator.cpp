@@ -156,15 +156,12 @@ void BranchGenerator::add_loop(Actions& actions) {
 
 void BranchGenerator::add_zero_test(Actions& actions) {
   RamAddress word = random_.pick(make_.operands);
-  if (random_.one_in(2)) {
+  if (machine_.representation.form == Form::radix) {
+    // Here 0 has two forms, and a user's unit may give either. Nothing writes these words.
+    word = make_.operands[random_.between(1, ActionMaker::constant_words - 1)];
+  } else if (random_.one_in(2)) {
     actions.push_back(make_.operation(OpKind::sub, make_.variables.front(), word, word));
     word = make_.variables.front();
-  }
-  if (machine_.representation.form == Form::radix) {
-    // Here 0 has two forms, and a user's unit may give either.
-    actions.push_back(
-        make_.operation(OpKind::convert, make_.converted.front(), word, idle_address));
-    word = make_.converted.front();
   }
   actions.push_back(naming_word(Opcode::test_zero, word));
   if (random_.one_in(2)) actions.push_back(make_.random_operation(OpKind::select));

@@ -45,7 +45,9 @@ TEST_CASE("mutate refuses bad input") {
 TEST_CASE("mutate gives no score to RTL that fails without a fault", "[extended]") {
   const RtlCopy rtl;
   rtl.edit("mont/isovp_mont_lane.sv", "flag_i ? a_i : b_i", "flag_i ? b_i : a_i");
-  check_failure(1, small_campaign + Words{"--rtl", rtl.path()}, "fails without any fault");
+  const Finished finished = isovp(small_campaign + Words{"--rtl", rtl.path()});
+  CHECK(finished.status == 1);
+  CHECK_THAT(finished.err, Catch::Contains("fails without any fault"));
 }
 
 TEST_CASE("a default regression catches 95% of 500 generated faults", "[extended]") {

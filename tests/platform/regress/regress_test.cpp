@@ -5,6 +5,7 @@
 #include "models/bus/map/register_map.hpp"
 #include "models/isa/encoding.hpp"
 #include "models/support/error.hpp"
+#include "platform/regress/dry_run.hpp"
 #include "platform/regress/generator/generator.hpp"
 #include "platform/simulation/simulation.hpp"
 #include "platform/workloads/loading.hpp"
@@ -112,8 +113,9 @@ TEST_CASE("the RTL honours the parameters that it accepts", "[extended]") {
   CHECK(finished.status == 0);
 }
 
-void require_legal_programs(const std::string& design) {
-  const Machine machine = load_machine({design, "p751", {"ram.words=16", "rom.words=1024"}});
+void require_legal_programs(const std::string& design, Words settings = {}) {
+  settings.insert(settings.end(), {"ram.words=16", "rom.words=1024"});
+  const Machine machine = load_machine({design, "p751", settings});
   Simulation simulation(machine, {}, {.level = Level::tlm});
   for (std::uint64_t index = 0; index < 1000; ++index) {
     const Plan plan = random_plan(machine, seed(), index);
@@ -123,6 +125,8 @@ void require_legal_programs(const std::string& design) {
     REQUIRE((parse_script(Source("script", script_text(plan.host))) == plan.host));
     const Image image = schedule(plan, machine).image;
     REQUIRE(image.words.size() < machine.design.rom_words - 2);
+    // The shrinker trusts its candidates only if the first plan passes this.
+    if (index < default_tests) REQUIRE(dry_run(machine, image, plan.host, 10'000'000));
     simulation.load(image);
     try {
       simulation.run(image.entry(""), {});
@@ -140,6 +144,34 @@ TEST_CASE("random programs are legal, and depend on seed and index alone") {
 TEST_CASE("random programs for two lanes are legal") { require_legal_programs("falu-dual"); }
 
 TEST_CASE("random programs with branches are legal") { require_legal_programs("mont"); }
+
+TEST_CASE("a dry run refuses host words that need what the host has not written") {
+  const Machine machine = load_machine({"falu", "p434", {}});
+  const Image image = schedule({{}, {{}}, {}}, machine).image;
+  using Steps = std::vector<BusStep>;
+  using enum BusStep::Kind;
+  const auto cycles = [&](const std::vector<Word>& words, Steps steps) {
+    std::uint32_t address = reg::rom_base + 9 * reg::rom_stride;
+    for (const std::uint32_t beat : rom_beats(machine, words))
+      steps.push_back({write, std::exchange(address, address + reg::beat_bytes), beat});
+    steps.push_back({write, reg::start, 9});
+    return dry_run(machine, image, {1, steps}, 100).value_or(0);
+  };
+  const Word reads_byte{.opcode = Opcode::next_bit};
+  const Word ends{.returns = true};
+  const Word long_wait{.opcode = Opcode::wait, .count = 1000};
+  // The image's lone `return` takes the first cycle of each sum.
+  CHECK(cycles({reads_byte, ends}, {{write, reg::buffer_base}}) == 4);
+  CHECK(cycles({reads_byte, ends}, {}) == 0);
+  CHECK(cycles({reads_byte}, {{write, reg::buffer_base}}) == 0);
+  CHECK(cycles({long_wait}, {{write, reg::limit_low, 40}}) == 41);
+  CHECK(cycles({long_wait, ends}, {}) == 0);
+  CHECK(cycles({ends}, {{start}}) == 0);
+}
+
+TEST_CASE("random programs with branches are legal in radix-R digits too") {
+  require_legal_programs("falu", {"control.branches=true", "buffer.bytes=16"});
+}
 
 TEST_CASE("shards and jobs divide the same tests") {
   const WorkingFolder folder;
