@@ -62,6 +62,6 @@ if(PROJECT_IS_TOP_LEVEL)
   # For isovp-cc, and for linking isovp::models.
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
       "gcc-riscv64-unknown-elf, cmake, pkgconf, libsystemc-dev, libgmp-dev, libssl-dev, libfmt-dev, libtomlplusplus-dev")
-  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "yosys, gtkwave, gdb-multiarch, slurm-client, bash-completion")
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "yosys, z3, gtkwave, gdb-multiarch, slurm-client, bash-completion")
   include(CPack)
 endif()

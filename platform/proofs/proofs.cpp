@@ -19,9 +19,18 @@ namespace fs = std::filesystem;
 constexpr unsigned induction_cycles = 2;
 constexpr unsigned searched_cycles = 8;
 
-/// A wire that names no signal of the RTL would be free, and is an error.
+/// Newer versions of Yosys need `async2sync` to make plain cells of assertions.
 constexpr std::string_view script_ending =
-    "opt -keepdc -nodffe -nosdff\ncheck -assert\nwrite_smt2 -wires model.smt2\n";
+    "async2sync\nopt -keepdc -nodffe -nosdff\ntee -q -o problems.txt check\n"
+    "write_smt2 -wires model.smt2\n";
+
+/// A wire of a proof that names no signal of the RTL would be free, and its rules would fail.
+void require_no_problems(const fs::path& work, std::string_view what) {
+  const std::string problems = read_file(work / "problems.txt");
+  for (const std::string_view line : split(problems, '\n')) {
+    if (line.starts_with("Warning")) throw InputError(fmt::format("Yosys rejects {}:\n{}", what, line));
+  }
+}
 
 std::string stack_wires(const Design& design) {
   std::string text;
@@ -59,8 +68,9 @@ ProofOutcome prove(const Proof& proof, const Machine& machine, const std::string
   const TemporaryFolder work;
   for (const auto& [name, text] : proof_files()) write_file(work.path / name, text);
   write_file(work.path / "stack_wires.svh", stack_wires(machine.design));
-  Yosys().run(fmt::format("script {}.ys\n{}", proof.name, script_ending), files, work.path,
-              fmt::format("{} under the proof `{}`", rtl_title(directory), proof.name));
+  const std::string what = fmt::format("{} under the proof `{}`", rtl_title(directory), proof.name);
+  Yosys().run(fmt::format("script {}.ys\n{}", proof.name, script_ending), files, work.path, what);
+  require_no_problems(work.path, what);
 
   if (!proof.has_state) return solve(work.path, {"--presat", "-t1"});
 

@@ -41,6 +41,11 @@ TEST_CASE("prove refuses bad input") {
   CHECK_THAT(unknown.err, Contains("did you mean 'axi'?"));
   CHECK_THAT(isovp({"prove", "secrecy", "--design", "mont"}).err, Contains("control.branches"));
   CHECK_THAT(isovp({"prove", "--design", "qmm2"}).err, Contains("has no RTL"));
+
+  const RtlCopy rtl;
+  const std::string slave = rtl.path("isovp_axi_slave.sv");
+  write_file(slave, replaced(read_file(slave), "wrote_last_q", "turn_q"));
+  check_failure(2, {"prove", "axi", "--rtl", rtl.path()}, "wrote_last_q");
 }
 
 TEST_CASE("every proof that applies to a design holds", "[extended]") {
