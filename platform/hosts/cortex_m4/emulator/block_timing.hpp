@@ -8,7 +8,7 @@
 namespace isovp::m4 {
 
 /// The cycles of instructions that run in a row, in memory without wait states. The rules are
-/// those of the Cortex-M4 Technical Reference Manual, as docs/cortex-m4.md lists them.
+/// those that docs/cortex-m4.md lists, with their sources.
 ///
 /// Where an emulator happens to end a block makes no difference to the sum.
 class BlockTiming {
@@ -20,8 +20,9 @@ class BlockTiming {
 
   /// The cycles to fetch this block, if `previous` has branched here.
   [[nodiscard]] unsigned refill_after(const BlockTiming& previous) const;
-  /// The cycles to execute it. `previous` is null after a reset.
-  [[nodiscard]] unsigned cycles_after(const BlockTiming* previous) const;
+  /// The cycles to execute it. `previous` is null after a reset. `straddlers` counts the latest
+  /// instructions in a row that straddle two words, and is brought up to the block's end.
+  [[nodiscard]] unsigned cycles_after(const BlockTiming* previous, unsigned& straddlers) const;
 
  private:
   [[nodiscard]] bool is_branched_to(const BlockTiming& previous) const;
@@ -32,6 +33,8 @@ class BlockTiming {
   Instruction last_;
   unsigned instructions_ = 0;
   unsigned cycles_after_first_ = 0;
+  unsigned leading_straddlers_ = 0;
+  unsigned trailing_straddlers_ = 0;
 };
 
 }  // namespace isovp::m4

@@ -163,7 +163,7 @@ void Core::enter_block(std::uint32_t address, std::uint32_t bytes) {
   if (previous_ != nullptr) cycles_ += block.refill_after(*previous_);
   if (on_block) on_block(address);
   if (cycles_ - accounted_cycles_ >= cycles_between_accounts) account_time();
-  cycles_ += block.cycles_after(previous_);
+  cycles_ += block.cycles_after(previous_, straddlers_);
   instructions_ += block.instructions();
   previous_ = &block;
 }

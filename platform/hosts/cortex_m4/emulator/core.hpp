@@ -63,6 +63,7 @@ class Core final : public sc_core::sc_module {
   tlm::tlm_dmi ram_;
   std::unordered_map<std::uint64_t, BlockTiming> blocks_;  ///< By address and size.
   const BlockTiming* previous_ = nullptr;
+  unsigned straddlers_ = 0;
   std::uint32_t block_address_ = 0;
   std::uint64_t cycles_ = 0;
   std::uint64_t accounted_cycles_ = 0;  ///< Those that the quantum keeper knows of.

@@ -92,6 +92,7 @@ Instruction decode_single_access(Halfword h, Halfword second) {
   Instruction access =
       accesses(h.bit(4), reg, only(base) | (is_indexed ? only(second.field(0, 4)) : 0),
                is_indexed ? Kind::indexed_store : Kind::store);
+  access.writes_back = base != pc && !h.bit(7) && second.bit(11) && second.bit(8);
   if (h.is("11111000x101") && reg == pc) access.target = Target::memory;
   return access;
 }

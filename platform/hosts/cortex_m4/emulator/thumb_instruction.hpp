@@ -31,6 +31,8 @@ struct Instruction {
   unsigned count = 0;    ///< The registers of a transfer, or the instructions that an IT governs.
   unsigned results = 0;  ///< One bit for each register that is computed, or loaded alone.
   unsigned address = 0;  ///< One bit for each register that the address is made of.
+  bool writes_back = false;  ///< A single access, which changes its base register.
+  bool straddles = false;  ///< It has 32 bits and begins at an odd halfword. `decode` cannot know.
 };
 
 /// `second` is the following halfword, which a 16-bit instruction ignores.

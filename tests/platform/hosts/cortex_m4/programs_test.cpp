@@ -59,7 +59,8 @@ class ArmPrograms {
   Scratch scratch_;
 };
 
-TEST_CASE_METHOD(ArmPrograms, "short sequences take the cycles of Arm's manual") {
+TEST_CASE_METHOD(ArmPrograms,
+                 "short sequences take the cycles of Arm's manual and of published measurements") {
   const auto cycles_of = [&](const std::string& instructions) {
     return isovp_json(assemble(instructions))["cycles"]["total"].get<int>();
   };
@@ -78,7 +79,6 @@ TEST_CASE_METHOD(ArmPrograms, "short sequences take the cycles of Arm's manual")
       {"ldrb.w r8, [r1, #1]; ldrsh r0, [r1, r5]; ldr r4, [sp]", 4},
       {"str r0, [r1]; str.w r8, [r1, #4]; strb r0, [r1]; str r0, [sp]", 4},
       {"str r0, [r1, r5]; str.w r0, [r1, r5, lsl #2]", 4},
-      {"str r0, [r1]; ldr r0, [r1]", 3},
       {"ldrd r6, r7, [r1]; strd r6, r7, [r1]", 6},
       {"ldr r0, [r1]; ldm r2!, {r4-r7}; ldr r0, [r1]", 2 + 5 + 2},
       {"stm.w r1, {r4-r11}; push {r4, lr}; pop.w {r4, lr}", 9 + 3 + 3},
@@ -90,6 +90,19 @@ TEST_CASE_METHOD(ArmPrograms, "short sequences take the cycles of Arm's manual")
       {"add.w r1, r2, #4; stm r1!, {r4, r5}", 5},
       {"cmp r1, #4; ldr r0, [r1]", 3},
       {"ldr r0, [pc, #0]", 3},
+      // Measured: a load waits for a store's data, and an access for a base that is written back.
+      {"str r0, [r1]; ldr r0, [r1]", 4},
+      {"str r0, [r1]; nop; ldr r0, [r1]", 4},
+      {"ldr r0, [r1], #4; ldr r4, [r1], #4", 4},
+      {"ldr r0, [r1], #4; ldr r4, [r2], #4", 3},
+      {"str r0, [r1, #4]!; str r0, [r1, #4]!", 3},
+      {"str r0, [r1, #4]!; str r0, [r2, #4]!", 2},
+      // Measured: 32-bit instructions that straddle words.
+      {"ldr r0, [r1]; ldr.w r4, [r2]", 4},
+      {"nop; nop.w; nop.w", 3},
+      {"nop; nop.w; nop.w; nop.w", 4 + 1},
+      {"nop; .rept 5; nop.w; .endr; nop; nop; .rept 3; nop.w; .endr", 11 + 2},
+      {"nop; bne.w 1f; bne.w 1f; bne.w 1f; bne.w 1f; 1:", 5 + 1},
       // Branches, with their refill.
       {"bne 1f; nop; 1:", 2},
       {"beq 1f; nop; 1:", 2},
@@ -106,7 +119,8 @@ TEST_CASE_METHOD(ArmPrograms, "short sequences take the cycles of Arm's manual")
       {"cmp.w r5, #0; it eq; moveq r0, #1", 3},
       {"cmp r5, #0; it ne; bxne lr", 2},
       // Unicorn cuts this into several blocks.
-      {"nop; .rept 1000; ldr.w r0, [r1]; .endr", 1 + 1001},
+      {".rept 1000; ldr.w r0, [r1]; .endr", 1001},
+      {"nop; .rept 1000; nop.w; .endr", 1001 + 1},
   };
   for (const auto& [instructions, cycles] : sequences) {
     CAPTURE(instructions);
