@@ -9,6 +9,7 @@
 #include <system_error>
 #include <vector>
 
+#include <fcntl.h>
 #include <poll.h>
 #include <sched.h>
 #include <sys/prctl.h>
@@ -42,6 +43,8 @@ class Worker {
   Worker(const Task& task, std::size_t first, std::size_t stride, std::size_t count) {
     std::array<int, 2> ends{};
     if (pipe(ends.data()) != 0) throw std::system_error(errno, std::generic_category(), "pipe");
+    // Answers are taken in turn, so a small pipe would keep a quick worker waiting for a slow one.
+    fcntl(ends[1], F_SETPIPE_SZ, 1 << 20);
     const pid_t parent = getpid();
     process_ = fork();
     if (process_ < 0) throw std::system_error(errno, std::generic_category(), "fork");

@@ -158,7 +158,8 @@ class Regress final : public Command {
     return cluster_.folder(print.hex());
   }
 
-  RegressionOptions plan_{.files = {}, .shard = {}, .directory = "regress-failures"};
+  RegressionOptions plan_{
+      .files = {}, .seed = default_seed, .shard = {}, .directory = "regress-failures"};
   std::uint64_t count_ = not_given;
   std::uint64_t jobs_ = 0;
   Cluster cluster_;

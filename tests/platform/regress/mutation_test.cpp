@@ -180,7 +180,9 @@ void require_caught_and_shrunk(const Mutation& mutation) {
   // The file blames the mutation, and nothing else.
   CHECK(on_design({"regress", file, "--rtl", rtl.path()}).status == 1);
   CHECK(on_design({"regress", file}).status == 0);
-  CHECK(on_design({"run", file}).status == mutation.run_status);
+  // `run` takes no host steps, and so misses a fault in words that the host writes itself.
+  const bool starts_program = text.find("# host: start") != std::string::npos;
+  CHECK(on_design({"run", file}).status == (starts_program ? mutation.run_status : 0));
 }
 
 TEST_CASE("regress catches and shrinks a dropped carry") {
