@@ -28,7 +28,8 @@ constexpr std::string_view script_ending =
 void require_no_problems(const fs::path& work, std::string_view what) {
   const std::string problems = read_file(work / "problems.txt");
   for (const std::string_view line : split(problems, '\n')) {
-    if (line.starts_with("Warning")) throw InputError(fmt::format("Yosys rejects {}:\n{}", what, line));
+    if (line.starts_with("Warning"))
+      throw InputError(fmt::format("Yosys rejects {}:\n{}", what, line));
   }
 }
 
