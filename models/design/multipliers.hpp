@@ -39,7 +39,7 @@ struct Multiplier {
   Conversion conversion = Conversion::own_unit;
   bool inverts = false;          ///< Its arithmetic has the inversion of invert.algorithm.
   bool takes_any_prime = false;  ///< Otherwise only primes that are 3 mod 4.
-  bool has_rtl = false;  ///< Without it, estimates start from a paper's figures, not synthesis.
+  bool has_rtl = false;
 };
 
 std::span<const Multiplier> multipliers();

@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "models/design/machine.hpp"
+#include "models/rtl/ffm_shape.hpp"
 
 namespace isovp {
 
@@ -22,6 +23,7 @@ struct UnitSummary {
       : has_keccak(machine.design.hash != Hash::none), has_branches(machine.design.branches) {
     const Design& design = machine.design;
     if (machine.representation.form == Form::radix) return;
+    if (is_ffm(design)) ffm_algorithm = static_cast<unsigned>(design.mul_algorithm);
     multipliers = design.mul.count;
     adders = design.add.count;
     mul_interval = design.mul.interval;
@@ -33,6 +35,7 @@ struct UnitSummary {
       : multipliers(beat & 15),
         adders(beat >> 4 & 15),
         mul_interval(beat >> 16),
+        ffm_algorithm(beat >> 12 & 15),
         adders_have_starts((beat >> 8 & 1) != 0),
         is_spread((beat >> 9 & 1) != 0),
         has_keccak((beat >> 10 & 1) == 0),
@@ -41,12 +44,13 @@ struct UnitSummary {
   [[nodiscard]] std::uint32_t packed() const {
     return multipliers | adders << 4 | unsigned{adders_have_starts} << 8 |
            unsigned{is_spread} << 9 | unsigned{!has_keccak} << 10 | unsigned{has_branches} << 11 |
-           mul_interval << 16;
+           ffm_algorithm << 12 | mul_interval << 16;
   }
 
   unsigned multipliers = 0;
   unsigned adders = 0;
   unsigned mul_interval = 0;
+  unsigned ffm_algorithm = 0;  ///< Its place among the values of mul.algorithm; 0 for the others.
   bool adders_have_starts = false;
   bool is_spread = false;
   bool has_keccak = true;

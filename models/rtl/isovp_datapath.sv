@@ -66,7 +66,7 @@ module isovp_datapath #(
     load_address_q <= read_a_i[RamBits-1:0];
   end
 
-  // The bus pads each radix-R digit. A value in Montgomery's form is one long number.
+  // The bus pads each digit. A value in Montgomery's form is one long number.
   localparam int Fields = isovp_pkg::Montgomery ? 1 : isovp_pkg::Digits;
 
   isovp_host_word #(
@@ -109,6 +109,19 @@ module isovp_datapath #(
         .mul_start_i    (mul_starts_q[l*MostUnits +: MostUnits]),
         .convert_start_i(convert_start_q),
         .select_i       (select),
+        .result_o       (result)
+      );
+    end else if (isovp_pkg::Ffm != 0) begin : g_ffm
+      isovp_ffm_lane #(.IsFirst(l == 0)) u_ffm_lane (
+        .clk_i,
+        .rst_ni,
+        .valid_i        (valid_q[l]),
+        .a_i            (lane_a),
+        .b_i            (lane_b),
+        .flag_i,
+        .mul_start_i    (mul_starts_q[l*MostUnits]),
+        .convert_start_i(convert_start_q),
+        .select_i       (select[2:0]),
         .result_o       (result)
       );
     end else begin : g_radix

@@ -11,6 +11,7 @@
 #include "models/design/mont_pipeline.hpp"
 #include "models/design/multipliers.hpp"
 #include "models/isa/encoding.hpp"
+#include "models/rtl/ffm_shape.hpp"
 #include "models/rtl/greeting.hpp"
 #include "models/support/error.hpp"
 #include "models/support/text.hpp"
@@ -108,6 +109,31 @@ void add_montgomery(Package& package, const Machine& machine) {
   package.number("MulInterval", machine.design.mul.interval);
   package.bits("MontPasses", 24, passes);
   package.bits("MontCuts", MontPipeline::cut_count, pipeline ? pipeline->cuts : 0);
+}
+
+/// Likewise. Other designs get the constants of a small prime, which no module uses.
+void add_ffm(Package& package, const Machine& machine) {
+  const std::optional<FfmShape> shape =
+      is_ffm(machine.design) ? std::optional(FfmShape(machine)) : std::nullopt;
+  const std::array<std::string_view, 3> names = {"effm", "ffm1", "ffm2"};
+  const std::string_view name = multiplier_of(machine.design).name;
+  const mpz_class divisor = shape ? shape->divisor : 6;
+  const mpz_class reciprocal = shape ? shape->reciprocal : 21;
+  package.heading("Which of EFFM, FFM1 and FFM2 it has, or 0; isovp_ffm_core explains the rest.");
+  package.number(
+      "Ffm", shape ? 1 + static_cast<unsigned>(std::ranges::find(names, name) - names.begin()) : 0);
+  package.number("Ffm1", 2);
+  package.number("Ffm2", 3);
+  package.number("PrimeBits", bits_of(machine.prime.value));
+  package.wide("FfmDivisor", bits_of(divisor), divisor);
+  package.number("FfmDivisorBits", bits_of(divisor));
+  package.number("FfmTwos", shape ? shape->twos : 1);
+  package.number("FfmPlaces", shape ? shape->places : 6);
+  package.wide("FfmReciprocal", bits_of(reciprocal), reciprocal);
+  package.number("FfmReciprocalBits", bits_of(reciprocal));
+  package.number("FfmPieceBits", shape ? shape->piece_bits : 2);
+  package.bits("FfmUsesDsp", 1, name == "effm" ? 0 : 1);
+  package.number("ConvertLatency", machine.conversion_delay() - 1);
 }
 
 void add_lanes(Package& package, const Machine& machine, const Encoding& encoding) {
@@ -283,7 +309,9 @@ void require_rtl_support(const Machine& machine, RtlUnits units) {
     throw InputError(fmt::format("design {} has no RTL: {} is {}, and the RTL needs {}{}",
                                  design.name, key, key_text(design, key), possible, advice));
   };
-  require(multiplier_of(design).has_rtl, "mul.algorithm", "radix-r or mont");
+  require(design.system().runs_microcode,
+          design.system().has_accelerator ? "host.link" : "host.cpu", "a system with a ROM");
+  require(multiplier_of(design).has_rtl, "mul.algorithm", "any other");
   require(design.mul_field == UnitField::fp, "mul.field", "fp");
   require(design.add_field == UnitField::fp, "add.field", "fp");
   require(design.ram_transfer_cycles == 1, "ram.transfer_cycles", "1");
@@ -291,15 +319,24 @@ void require_rtl_support(const Machine& machine, RtlUnits units) {
   if (is_mont(machine.design) || units == RtlUnits::any) return;
   advice = "; --rtl takes units of your own";
   require(design.mul.count == 1, "mul.count", "1");
-  require(design.mul.interval == 1, "mul.interval", "1");
-  require(design.mul.latency >= least_mul_latency, "mul.latency",
-          fmt::format("at least {}", least_mul_latency));
   const unsigned adders = design.placement == UnitPlacement::spread ? design.lanes : 1;
   require(design.add.count == adders, "add.count", std::to_string(adders));
   require(design.add.interval == 1, "add.interval", "1");
+  const auto require_least = [&](std::string_view key, unsigned value, unsigned least) {
+    require(value >= least, key, fmt::format("at least {}", least));
+  };
+  if (is_ffm(design)) {
+    const FfmShape shape(machine);
+    require_least("mul.latency", design.mul.latency, shape.least_cycles());
+    require_least("mul.interval", design.mul.interval, design.mul.latency);
+    if (shape.has_digits)
+      require_least("convert.overhead", machine.conversion_delay() - 1, least_convert_overhead);
+    return;
+  }
+  require(design.mul.interval == 1, "mul.interval", "1");
+  require_least("mul.latency", design.mul.latency, least_mul_latency);
   require(design.convert_step_cycles == 2, "convert.step_cycles", "2");
-  require(design.convert_overhead >= least_convert_overhead, "convert.overhead",
-          fmt::format("at least {}", least_convert_overhead));
+  require_least("convert.overhead", design.convert_overhead, least_convert_overhead);
 }
 
 bool has_rtl(const Machine& machine) try {
@@ -315,6 +352,7 @@ std::string rtl_package_text(const Machine& machine) {
   Package package;
   add_sizes(package, machine);
   add_montgomery(package, machine);
+  add_ffm(package, machine);
   add_fields(package, encoding);
   add_lanes(package, machine, encoding);
   add_opcodes(package, encoding);

@@ -6,6 +6,7 @@
 
 #include "models/design/design_file.hpp"
 #include "models/design/multipliers.hpp"
+#include "models/rtl/ffm_shape.hpp"
 #include "models/rtl/parameters.hpp"
 #include "models/support/error.hpp"
 #include "models/support/text.hpp"
@@ -28,7 +29,7 @@ std::optional<Machine> machine_if_possible(const Design& design, const std::stri
 /// By how much the period grows from `before` to `after`, and the unit that sets it.
 std::pair<double, std::string> slowdown(const Machine& before, const Machine& after) {
   const Design& stated = before.design;
-  if (is_mont(stated) || (multiplier_of(stated).has_rtl && stated.mul.interval == 1)) {
+  if (is_mont(stated) || (multiplier_of(stated).form == Form::radix && stated.mul.interval == 1)) {
     const LongestPath path = ClockModel::fitted(after.design).longest_path(after);
     return {path.ns / ClockModel::fitted(stated).longest_path(before).ns, path.unit};
   }
@@ -110,7 +111,8 @@ std::optional<AreaEstimate> anchored_area(const Design& original, const Machine&
   const std::optional<Machine> before = machine_if_possible(original, prime);
   const std::optional<Machine> after =
       prime == machine.prime.name ? machine : machine_if_possible(machine.design, prime);
-  if (!before || !after || has_rtl(*before)) return std::nullopt;
+  // No model is fitted to Yosys runs of the FFM units.
+  if (!before || !after || (has_rtl(*before) && !is_ffm(original))) return std::nullopt;
 
   Parts old_parts = AreaModel::fitted(before->design).parts_of(*before);
   Parts new_parts = AreaModel::fitted(after->design).parts_of(*after);

@@ -22,8 +22,9 @@ std::string slowest_unit(const std::vector<PathLeg>& path) {
     return std::ranges::any_of(
         path, [&](const PathLeg& leg) { return leg.instance.find(instance) != std::string::npos; });
   };
-  if (passes("u_mul") || passes("u_mont_mul")) return "mul";
-  const std::array adders = {"u_add", "u_sub", "u_mont_add", "u_mont_sub"};
+  if (passes("u_mul") || passes("u_mont_mul") || passes("u_ffm_mul")) return "mul";
+  const std::array adders = {"u_add",      "u_sub",     "u_mont_add",
+                             "u_mont_sub", "u_ffm_add", "u_ffm_sub"};
   return std::ranges::any_of(adders, passes) ? "add" : "control";
 }
 

@@ -54,6 +54,7 @@ void Board::require_machine(const Machine& machine, const Greeting& greeting) {
   compare("the prime's digest", greeting.prime_digest, prime_digest(machine));
   const UnitSummary there(greeting.unit_summary);
   const UnitSummary here(machine);
+  compare("the number of its FFM algorithm", there.ffm_algorithm, here.ffm_algorithm);
   compare("mul.count", there.multipliers, here.multipliers);
   compare("mul.interval", there.mul_interval, here.mul_interval);
   compare("add.count", there.adders, here.adders);

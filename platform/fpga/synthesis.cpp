@@ -23,11 +23,11 @@ struct Part {
 };
 
 const std::vector<Part> reported_parts = {
-    {"falu", "FALU", {"u_falu", "u_mont_lane"}},
-    {"mul", "  multiplier", {"u_falu.u_mul", "u_mont_mul"}},
-    {"add", "  adder", {"u_falu.u_add", "u_mont_add"}},
-    {"sub", "  subtractor", {"u_falu.u_sub", "u_mont_sub"}},
-    {"convert", "  converter", {"u_falu.u_convert"}},
+    {"falu", "FALU", {"u_falu", "u_mont_lane", "u_ffm_lane"}},
+    {"mul", "  multiplier", {"u_falu.u_mul", "u_mont_mul", "u_ffm_mul"}},
+    {"add", "  adder", {"u_falu.u_add", "u_mont_add", "u_ffm_add"}},
+    {"sub", "  subtractor", {"u_falu.u_sub", "u_mont_sub", "u_ffm_sub"}},
+    {"convert", "  converter", {"u_falu.u_convert", "u_ffm_convert"}},
     {"second_lane", "further lanes", {"u_lane"}},
     {"keccak", "Keccak", {"u_sponge"}},
     {"ram", "RAM", {"u_datapath.u_ram"}},

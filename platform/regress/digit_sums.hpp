@@ -9,10 +9,18 @@ namespace isovp {
 /// The longest stretch of a Montgomery design's adder through which a carry ripples.
 inline constexpr unsigned segment_bits = 32;
 
+/// Whether a word may spell p.
+inline bool has_two_zeros(const Representation& form) {
+  return form.form == Form::radix || form.form == Form::ffm;
+}
+
 /// Of a radix-R word's digit k. The top digit has a smaller one.
 inline mpz_class radix_of(const Representation& form, unsigned k) {
   return to_integer(k + 1 == form.digits ? form.top_radix() : form.radix);
 }
+
+/// What the FFM multipliers divide by.
+inline mpz_class root_of(const Representation& form) { return from_converted(form, form.root); }
 
 /// Coefficient k of a radix-R product before any reduction, with the upper half wrapped round.
 inline mpz_class raw_coefficient(const Representation& form, const Value& a, const Value& b,

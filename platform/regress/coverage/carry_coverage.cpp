@@ -23,9 +23,21 @@ constexpr std::string_view passes_in_correction = "passes a carry in the correct
 constexpr std::string_view is_zero_in_product = "of the plain product is 0";
 constexpr std::string_view is_zero_in_quotient = "of Montgomery's quotient is 0";
 
+constexpr std::string_view is_multiple = "the plain product is a multiple of the divisor";
+constexpr std::string_view is_below_multiple = "the plain product is just below such a multiple";
+
 constexpr std::string_view corrected = "is corrected by p";
 constexpr std::string_view uncorrected = "needs no correction";
 constexpr std::string_view overflows = "is longer than p before its correction";
+
+// What the three digits of EFFM and FFM1 do, in the order in which see_root_digits() tests it.
+constexpr std::array<std::string_view, 5> root_sum_events = {
+    "the low digit carries", "the middle digit passes that carry", "the top digit wraps",
+    "the wrap leaves the low digit", "the wrap leaves the middle digit"};
+constexpr std::array<std::string_view, 6> root_product_events = {
+    "no operand has a top digit",         "one operand has a top digit",
+    "both operands have a top digit",     "the low digit is 0",
+    "the low and the middle digit are 0", "the low digit is the largest"};
 
 std::string digit_bin(OpKind kind, unsigned k, std::string_view event) {
   return fmt::format("{}: digit {} {}", name_of(kind), k, event);
@@ -52,18 +64,28 @@ std::uint32_t segment_of(const mpz_class& number, unsigned k) {
 }  // namespace
 
 CarryCoverage::CarryCoverage(const Representation& form)
-    : form_(form), p_(modulus(form)), power_(mpz_class(1) << form.word_bits()), inverse_(-p_) {
+    : form_(form), p_(modulus(form)), power_(mpz_class(1) << bits_of(p_)), inverse_(-p_) {
   mpz_invert(inverse_.get_mpz_t(), inverse_.get_mpz_t(), power_.get_mpz_t());
 }
 
-unsigned CarryCoverage::whole_segments() const { return form_.word_bits() / segment_bits; }
+unsigned CarryCoverage::whole_segments() const { return bits_of(p_) / segment_bits; }
 
-/// Before its correction, a product is below p + p² / power_.
-bool CarryCoverage::product_can_overflow() const { return p_ + p_ * p_ / power_ > power_; }
+/// Before its correction, a Montgomery product is below p + p² / power_.
+bool CarryCoverage::product_can_overflow() const {
+  return form_.form == Form::reduced_montgomery && p_ + p_ * p_ / power_ > power_;
+}
 
 Bins CarryCoverage::all_bins() const {
   Bins bins;
-  form_.form == Form::radix ? add_digit_bins(bins) : add_segment_bins(bins);
+  if (form_.form != Form::ffm) {
+    form_.form == Form::radix ? add_digit_bins(bins) : add_segment_bins(bins);
+    return bins;
+  }
+  for (const OpKind kind : {OpKind::add, OpKind::sub}) {
+    for (const std::string_view event : root_sum_events)
+      bins[fmt::format("{}: {}", name_of(kind), event)];
+  }
+  for (const std::string_view event : root_product_events) bins[fmt::format("mul: {}", event)];
   return bins;
 }
 
@@ -73,8 +95,10 @@ std::vector<std::string> CarryCoverage::out_of_reach() const {
     if (form_.digits < 3) cases.emplace_back("a carry of two through a middle digit");
     return cases;
   }
+  if (form_.form == Form::ffm) return cases;
   if (whole_segments() < 2) cases.emplace_back("a carry through a whole segment of an adder");
-  if (!product_can_overflow()) cases.push_back(fmt::format("a product that {}", overflows));
+  if (form_.form != Form::binary && !product_can_overflow())
+    cases.push_back(fmt::format("a product that {}", overflows));
   return cases;
 }
 
@@ -99,9 +123,14 @@ void CarryCoverage::add_segment_bins(Bins& bins) const {
     bins[result_bin(kind, uncorrected)];
     if (kind == add || (kind == mul && product_can_overflow())) bins[result_bin(kind, overflows)];
     for (unsigned k = 1; k < whole_segments(); ++k) {
-      bins[segment_bin(kind, k, passes_in_correction)];
+      if (kind != mul || form_.form != Form::binary)
+        bins[segment_bin(kind, k, passes_in_correction)];
       if (kind != mul) bins[segment_bin(kind, k, passes_one)];
     }
+  }
+  if (form_.form == Form::binary) {
+    for (const auto event : {is_multiple, is_below_multiple}) bins[fmt::format("mul: {}", event)];
+    return;
   }
   // A segment counts only below a set bit, since a short number has nothing to carry.
   for (unsigned k = 1; (k + 1) * segment_bits < 2 * form_.word_bits() - 2; ++k) {
@@ -112,7 +141,9 @@ void CarryCoverage::add_segment_bins(Bins& bins) const {
 
 void CarryCoverage::see(OpKind kind, const Value& a, const Value& b, const Value& result,
                         Bins& bins) const {
-  if (form_.form != Form::radix) {
+  if (form_.form == Form::ffm) {
+    see_root_digits(kind, a, b, result, bins);
+  } else if (form_.form != Form::radix) {
     see_segments(kind, from_converted(form_, a), from_converted(form_, b), bins);
   } else if (kind == OpKind::mul) {
     see_digit_product(a, b, result, bins);
@@ -161,6 +192,33 @@ void CarryCoverage::see_digit_product(const Value& a, const Value& b, const Valu
   }
 }
 
+void CarryCoverage::see_root_digits(OpKind kind, const Value& a, const Value& b,
+                                    const Value& result, Bins& bins) const {
+  const mpz_class root = root_of(form_);
+  const mpz_class square = root * root;
+  const mpz_class x = from_digits(form_, a);
+  const mpz_class y = kind == OpKind::sub ? p_ - from_digits(form_, b) : from_digits(form_, b);
+  const auto hit = [&](const auto& events, std::initializer_list<bool> conditions) {
+    for (std::size_t i = 0; i < events.size(); ++i) {
+      if (conditions.begin()[i]) mark(bins, fmt::format("{}: {}", name_of(kind), events[i]));
+    }
+  };
+  if (kind == OpKind::mul) {
+    // Small operands are not reduced at all.
+    if (x < root || y < root) return;
+    const int tops = (x >= square ? 1 : 0) + (y >= square ? 1 : 0);
+    const mpz_class product = from_digits(form_, result);
+    hit(root_product_events, {tops == 0, tops == 1, tops == 2, product % root == 0,
+                              product % square == 0, product % root == root - 1});
+    return;
+  }
+  const mpz_class sum = x + y;
+  const bool carries = x % root + y % root >= root;
+  const bool wraps = sum > p_;
+  hit(root_sum_events, {carries, carries && sum / root % root == 0, wraps,
+                        wraps && sum % root == root - 1, wraps && sum % square == square - 1});
+}
+
 void CarryCoverage::see_segments(OpKind kind, const mpz_class& a, const mpz_class& b,
                                  Bins& bins) const {
   const auto see_carries = [&](const mpz_class& x, const mpz_class& y, const mpz_class& sum,
@@ -177,7 +235,15 @@ void CarryCoverage::see_segments(OpKind kind, const mpz_class& a, const mpz_clas
   };
 
   mpz_class plain;
-  if (kind == OpKind::mul) {
+  if (kind == OpKind::mul && form_.form == Form::binary) {
+    const mpz_class divisor = root_of(form_);
+    const mpz_class quotient = a * b / divisor;
+    const mpz_class remainder = a * b % divisor;
+    if (quotient > 0 && remainder == 0) mark(bins, fmt::format("mul: {}", is_multiple));
+    if (quotient > 0 && remainder == divisor - 1)
+      mark(bins, fmt::format("mul: {}", is_below_multiple));
+    plain = remainder + (divisor - p_) * quotient;
+  } else if (kind == OpKind::mul) {
     const mpz_class product = a * b;
     const mpz_class quotient = product * inverse_ % power_;
     see_zeros(product, is_zero_in_product);

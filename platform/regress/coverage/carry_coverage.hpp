@@ -11,7 +11,7 @@
 namespace isovp {
 
 /// Works out from an operation's operands which carries and corrections it causes inside a unit.
-/// It has a bin for each case in each digit, or on a Montgomery design in each segment.
+/// It has a bin for each case in each digit, or where a word is one number, in each segment.
 class CarryCoverage {
  public:
   /// The form must outlive it.
@@ -27,6 +27,8 @@ class CarryCoverage {
  private:
   void add_digit_bins(Bins& bins) const;
   void add_segment_bins(Bins& bins) const;
+  void see_root_digits(OpKind kind, const Value& a, const Value& b, const Value& result,
+                       Bins& bins) const;
   void see_digit_sum(OpKind kind, const Value& a, const Value& b, Bins& bins) const;
   void see_digit_product(const Value& a, const Value& b, const Value& result, Bins& bins) const;
   void see_segments(OpKind kind, const mpz_class& a, const mpz_class& b, Bins& bins) const;
@@ -35,7 +37,7 @@ class CarryCoverage {
 
   const Representation& form_;
   mpz_class p_;
-  mpz_class power_;    ///< Montgomery's factor.
+  mpz_class power_;    ///< The least power of two above p, which is Montgomery's factor.
   mpz_class inverse_;  ///< -1 / p modulo that.
 };
 

@@ -7,6 +7,7 @@
 #include "models/bus/map/address_map.hpp"
 #include "models/isa/opcodes.hpp"
 #include "models/reference/integers.hpp"
+#include "platform/regress/digit_sums.hpp"
 
 namespace isovp {
 namespace {
@@ -87,9 +88,9 @@ FunctionalCoverage::FunctionalCoverage(const Machine& machine, const Image& imag
   const Representation& form = machine.representation;
   ++zero_as_p_.limbs[0];
   for (const char* name : situations) bins_[name];
-  if (form.form == Form::radix) {
-    for (const char* name : {"operand: p", "operand: digit 0 is the radix", "convert: of p"})
-      bins_[name];
+  if (form.form == Form::radix) bins_["operand: digit 0 is the radix"];
+  if (has_two_zeros(form)) {
+    for (const char* name : {"operand: p", "convert: of p"}) bins_[name];
   } else {
     bins_["operand: the sum is p"];
   }
@@ -116,6 +117,8 @@ FunctionalCoverage::FunctionalCoverage(const Machine& machine, const Image& imag
     bins_[fmt::format("host: reads the {}", name)];
     bins_[fmt::format("host: writes the {}", name)];
   }
+  // Such a conversion is over before it can be abandoned.
+  if (machine.conversion_delay() <= 3) bins_.erase("convert: abandoned");
   // A small buffer rules these out.
   if (machine.design.buffer_bytes <= stored_bytes(form)) {
     bins_.erase("bytes: store past the word's end");
@@ -167,7 +170,8 @@ Verdict FunctionalCoverage::on_step(const Step& step) {
   if (const std::optional<unsigned> bit = run_.compares.see(step, machine_)) hit(compare_bin(*bit));
   if (word.resets_converter && run_.latest_conversion != 0) {
     hit("convert: abandoned",
-        step.cycle + 1 < run_.latest_conversion + machine_.conversion_delay());
+        machine_.conversion_delay() > 3 &&
+            step.cycle + 1 < run_.latest_conversion + machine_.conversion_delay());
   }
   const bool stack_is_full = stack_.frames().size() > machine_.design.call_depth;
   if (machine_.design.branches && step.pc < image_.words.size())
@@ -212,14 +216,14 @@ void FunctionalCoverage::see_write_back(const RetiredOperation& operation) {
   if (result.kind == OpKind::select) {
     hit(flag ? "flag: select with it set" : "flag: select with it clear", *a != *b);
   } else if (result.kind == OpKind::convert) {
-    hit("convert: of p", form.form == Form::radix && *a == zero_as_p_);
+    hit("convert: of p", has_two_zeros(form) && *a == zero_as_p_);
   } else {
     see_operand(*a);
     see_operand(*b);
     carries_.see(result.kind, *a, *b, *operation.value, bins_);
   }
   if (result.kind == OpKind::mul) see_product(operation);
-  if (result.kind == OpKind::add && form.form != Form::radix)
+  if (result.kind == OpKind::add && !has_two_zeros(form))
     hit("operand: the sum is p", *a != Value{} && *operation.value == Value{});
 }
 
@@ -237,9 +241,9 @@ void FunctionalCoverage::see_operand(const Value& value) {
   const Representation& form = machine_.representation;
   hit("operand: 0", value == Value{});
   hit("operand: p - 1", value == largest_);
-  if (form.form != Form::radix) return;
-  hit("operand: p", value == zero_as_p_);
-  hit("operand: digit 0 is the radix", form.digit(value, 0) == form.radix);
+  hit("operand: p", has_two_zeros(form) && value == zero_as_p_);
+  hit("operand: digit 0 is the radix",
+      form.form == Form::radix && form.digit(value, 0) == form.radix);
 }
 
 void FunctionalCoverage::see_sequencer_word(const Step& step) {

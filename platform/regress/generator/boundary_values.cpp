@@ -1,5 +1,6 @@
 #include "platform/regress/generator/boundary_values.hpp"
 
+#include "models/design/prime.hpp"
 #include "models/reference/integers.hpp"
 #include "platform/regress/digit_sums.hpp"
 
@@ -37,6 +38,19 @@ mpz_class segment_pattern(const mpz_class& p, unsigned bits, RandomChoices& rand
   return word;
 }
 
+mpz_class root_pattern(const Representation& form, RandomChoices& random) {
+  const mpz_class root = root_of(form);
+  const auto digit = [&] {
+    const mpz_class bit = mpz_class(1) << random.below(bits_of(root));
+    return mpz_class(random.pick<mpz_class>({0, 0, 1, root - 1, root - 1, root - 2, bit,
+                                             (root - 1) ^ bit, random.below(root)}) %
+                     root);
+  };
+  const mpz_class upper = random.below(2) * root;
+  const mpz_class middle = digit();
+  return ((upper + middle) * root + digit()) % modulus(form);
+}
+
 std::vector<mpz_class> boundary_values(const Representation& form, std::size_t count,
                                        RandomChoices& random) {
   const mpz_class p = modulus(form);
@@ -48,14 +62,16 @@ std::vector<mpz_class> boundary_values(const Representation& form, std::size_t c
       values.emplace_back(plain * lowest_bit % p);
     } else if (form.form == Form::radix) {
       values.push_back(element_of(form, radix_word(form, random)));
+    } else if (form.form == Form::ffm) {
+      values.push_back(root_pattern(form, random));
     } else if (!values.empty() && random.one_in(3)) {
       // With an earlier one it makes a sum beside p, or a difference beside 0.
       mpz_class earlier = random.pick(values);
       if (random.one_in(2)) earlier = -earlier;
       values.emplace_back((2 * p + earlier + random.pick({-1, 0, 1}) * lowest_bit) % p);
     } else {
-      mpz_class word = segment_pattern(p, form.word_bits(), random);
-      if (word >= p) mpz_clrbit(word.get_mpz_t(), form.word_bits() - 1);
+      mpz_class word = segment_pattern(p, bits_of(p), random);
+      if (word >= p) mpz_clrbit(word.get_mpz_t(), bits_of(p) - 1);
       values.emplace_back(word * lowest_bit % p);
     }
   }

@@ -4,6 +4,7 @@
 #include "models/isa/bit_field.hpp"
 #include "models/isa/opcodes.hpp"
 #include "models/reference/integers.hpp"
+#include "platform/regress/digit_sums.hpp"
 
 namespace isovp {
 namespace {
@@ -21,7 +22,8 @@ Action naming_word(Opcode opcode, unsigned word) {
 }  // namespace
 
 unsigned single_bit_places(const Representation& form) {
-  return form.form == Form::radix ? form.digit_bits : form.word_bits();
+  if (form.form == Form::radix) return form.digit_bits;
+  return bits_of(form.form == Form::ffm ? root_of(form) - 1 : modulus(form));
 }
 
 void BranchGenerator::add_passage(Actions& actions, const Plan& plan) {
@@ -156,7 +158,7 @@ void BranchGenerator::add_loop(Actions& actions) {
 
 void BranchGenerator::add_zero_test(Actions& actions) {
   RamAddress word = random_.pick(make_.operands);
-  if (machine_.representation.form == Form::radix) {
+  if (has_two_zeros(machine_.representation)) {
     // Here 0 has two forms, and a user's unit may give either. Nothing writes these words.
     word = make_.operands[random_.between(1, ActionMaker::constant_words - 1)];
   } else if (random_.one_in(2)) {

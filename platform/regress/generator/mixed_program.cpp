@@ -166,9 +166,10 @@ class ProgramGenerator {
                         .count = length}});
   }
 
-  /// With a product in flight.
+  /// With an operation in flight. A call waits until a multiplier without a pipeline is free.
   void add_call_or_wait(Actions& actions) {
-    actions.push_back(make_.random_operation(OpKind::mul));
+    const bool adds = machine_.design.mul.interval > 1 && random_.one_in(2);
+    actions.push_back(make_.random_operation(adds ? OpKind::add : OpKind::mul));
     const unsigned many = 1U << random_.below(13);
     if (plan_.routines.empty() || random_.one_in(4)) {
       actions.push_back({{.opcode = Opcode::wait, .count = random_.between(1, many)}});

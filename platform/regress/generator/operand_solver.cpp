@@ -130,13 +130,13 @@ class RadixSolver {
   mpz_class p_;
 };
 
-/// It works on words, which are elements times 2^bits.
+/// For the forms whose word is one binary number: an element, or that times 2^bits.
 class MontgomerySolver {
  public:
   MontgomerySolver(const Representation& form, RandomChoices& random)
       : random_(random),
         p_(modulus(form)),
-        bits_(form.word_bits()),
+        bits_(bits_of(p_)),
         power_(mpz_class(1) << bits_),
         lowest_bit_(element_of(form, {.limbs = {1}})) {}
 
@@ -195,6 +195,56 @@ class MontgomerySolver {
   mpz_class lowest_bit_;
 };
 
+/// For EFFM, FFM1 and FFM2. It draws a result or a remainder, and solves for operand B.
+class FfmSolver {
+ public:
+  FfmSolver(const Representation& form, RandomChoices& random)
+      : form_(form), random_(random), p_(modulus(form)), root_(root_of(form)) {}
+
+  SolvedPair sum(OpKind kind) {
+    if (form_.form == Form::binary) return MontgomerySolver(form_, random_).sum(kind);
+    const mpz_class a = random_.one_in(2) ? pattern() : random_.below(p_);
+    const mpz_class result = pattern();
+    return {{{a}, {mpz_class(kind == OpKind::add ? p_ + result - a : p_ + a - result) % p_}}};
+  }
+
+  SolvedPair product() {
+    for (;;) {
+      const mpz_class a = random_.below(p_);
+      std::optional<mpz_class> b;
+      if (random_.one_in(8)) return {{{pattern()}, {pattern()}}};
+      if (form_.form == Form::binary && random_.one_in(4)) {
+        // At or just below a multiple of the divisor, the estimate's last bit decides.
+        if (random_.one_in(3)) return factors_of_multiple(a);
+        b = solve_factor(a, random_.pick({1, -1}), root_);
+      } else {
+        b = solve_factor(a, pattern(), p_);
+      }
+      if (b && *b < p_) return {{{a}, {*b}}};
+    }
+  }
+
+  SolvedPair conversion() { return {{{pattern()}, {}}}; }
+
+ private:
+  /// One has the divisor's factors of two, and the other its odd part.
+  SolvedPair factors_of_multiple(const mpz_class& a) {
+    const mp_bitcnt_t twos = mpz_scan1(root_.get_mpz_t(), 0);
+    const mpz_class b = random_.below(p_);
+    return {{{a >> twos << twos}, {b - b % (root_ >> twos)}}};
+  }
+
+  mpz_class pattern() {
+    return form_.form == Form::ffm ? root_pattern(form_, random_)
+                                   : segment_pattern(p_, bits_of(p_), random_) % p_;
+  }
+
+  const Representation& form_;
+  RandomChoices& random_;
+  mpz_class p_;
+  mpz_class root_;
+};
+
 SolvedPair solve_with(auto solver, OpKind kind) {
   if (kind == OpKind::mul) return solver.product();
   return kind == OpKind::convert ? solver.conversion() : solver.sum(kind);
@@ -203,8 +253,10 @@ SolvedPair solve_with(auto solver, OpKind kind) {
 }  // namespace
 
 SolvedPair solve_operands(const Representation& form, OpKind kind, RandomChoices& random) {
-  return form.form == Form::radix ? solve_with(RadixSolver(form, random), kind)
-                                  : solve_with(MontgomerySolver(form, random), kind);
+  if (form.form == Form::radix) return solve_with(RadixSolver(form, random), kind);
+  if (form.form == Form::reduced_montgomery)
+    return solve_with(MontgomerySolver(form, random), kind);
+  return solve_with(FfmSolver(form, random), kind);
 }
 
 }  // namespace isovp

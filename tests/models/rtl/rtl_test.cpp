@@ -38,6 +38,10 @@ TEST_CASE("verilator --lint-only -Wall is clean") {
       MachineChoice{"falu", "p434", {"control.branches=true", "ram.words=19", "buffer.bytes=16"}},
       MachineChoice{"mont", "2^61-1", {"control.branches=false"}},
       MachineChoice{"mont", "2^61-1", {"ram.words=2", "rom.words=1048576", "buffer.bytes=65536"}},
+      MachineChoice{"effm", "p610", {}},
+      MachineChoice{"ffm1", "2^127-1", {"issue.lanes=2", "add.latency=1"}},
+      MachineChoice{"ffm2", "p434", {}},
+      MachineChoice{"ffm2", "2*3^30+1", {"issue.lanes=2", "mul.latency=13"}},
       MachineChoice{"mont", "sqisign1", {}}, MachineChoice{"mont-small", "x25519", {}},
       MachineChoice{
           "mont",

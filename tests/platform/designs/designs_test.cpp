@@ -117,7 +117,7 @@ TEST_CASE("a design whose form has no RTL refuses all that needs one") {
                                              {"kem", "--level", "cosim"},
                                              {"synth"},
                                              {"export", scratch.path("out")}}) {
-    command.insert(command.end(), {"--design", "ffm2", "--prime", "2^18*3^13-1"});
+    command.insert(command.end(), {"--design", "qmm2", "--prime", "p434"});
     const Finished run = isovp(command);
     CHECK(run.status == 2);
     CHECK_THAT(run.err, Contains("has no RTL"));
@@ -142,6 +142,15 @@ TEST_CASE("each FFM design gives a first known answer") {
 TEST_CASE("the FFM designs agree with falu on the other primes", "[extended]") {
   for (const char* prime : {"p503", "p610", "p751"}) check_first_answer("ffm2", prime);
   for (const char* design : {"effm", "ffm1", "ffm2"}) check_first_answer(design, paper_prime);
+}
+
+TEST_CASE("each FFM design gives a first known answer in lockstep", "[extended]") {
+  const auto [design, prime] = GENERATE(
+      table<std::string, std::string>({{"ffm2", "p434"}, {"ffm1", "p610"}, {"effm", "p610"}}));
+  CAPTURE(design);
+  const json expected = isovp_json({"kem", "--design", design, "--prime", prime, "--level", "tlm"});
+  const json actual = isovp_json({"kem", "--design", design, "--prime", prime, "--level", "cosim"});
+  for (const char* key : {"pk", "sk", "ct", "ss", "cycles"}) CHECK(actual[key] == expected[key]);
 }
 
 TEST_CASE("an FFM design takes as many cycles at both levels") {

@@ -248,7 +248,7 @@ TEST_CASE("options that a board cannot honour are refused") {
   require_error(on_board + Words{"--inject", "1"}, 2, "--inject cannot");
   require_error(on_board + Words{"--trace", program.folder.path("t.vcd")}, 2, "--trace cannot");
   require_error(on_board + Words{"--baud", "1234"}, 2, "115200");
-  require_error(on_board + Words{"--set", "mul.count=2"}, 2, "has no RTL: mul.count");
+  require_error(on_board + Words{"--set", "mul.field=fp2"}, 2, "has no RTL: mul.field");
   require_error(run + Words{"--level", "board"}, 2, "needs --port");
   require_error(run + Words{"--port", line.port()}, 2, "needs --level board");
   require_error(run + Words{"--level", "board", "--port", program.folder.path("none")}, 2,

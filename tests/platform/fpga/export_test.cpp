@@ -66,9 +66,11 @@ TEST_CASE("the exported testbench passes under Icarus Verilog, and fails when it
   require_failure(simulate(), "FAIL");
 }
 
-TEST_CASE("the testbenches of the mont designs pass under Icarus Verilog") {
-  const ShortProgram program({"--design", GENERATE("mont", "mont-small"), "--prime", "2^127-1",
-                              "--set", "mul.tile_budget=30"});
+TEST_CASE("the testbenches of the mont and FFM designs pass under Icarus Verilog") {
+  const std::string design = GENERATE("mont", "mont-small", "effm", "ffm1", "ffm2");
+  Words options = {"--design", design, "--prime", "2^127-1"};
+  if (design.starts_with("mont")) options.insert(options.end(), {"--set", "mul.tile_budget=30"});
+  const ShortProgram program(options);
   const fs::path folder = program.exported();
   require_success(
       run_in(folder, "iverilog",
@@ -136,8 +138,9 @@ TEST_CASE("every export is legal SystemVerilog to slang") {
                         "-Werror=multiple-always-assigns -f rtl.f " + arguments},
                        folder);
   };
-  const std::string design = GENERATE("falu", "falu-dual", "mont", "mont-small");
+  const std::string design = GENERATE("falu", "falu-dual", "mont", "mont-small", "effm", "ffm2");
   for (const std::string prime : {"p434", "p503", "p610", "p751"}) {
+    if (design == "effm" && prime != "p610") continue;
     const Scratch folder;
     CAPTURE(design, prime);
     isovp_json({"export", folder.path(), "--design", design, "--prime", prime});

@@ -30,7 +30,8 @@ TEST_CASE("solved operands are legal, and reach every carry bin of any prime") {
       GENERATE(Choice{"falu", "p434"}, Choice{"falu", "p503"}, Choice{"falu", "p751"},
                Choice{"falu", "2^51*3^32-1"}, Choice{"mont", "2^31-1"}, Choice{"mont", "2^64+13"},
                Choice{"mont", "2^128-159"}, Choice{"mont", "p256"}, Choice{"mont", "sqisign1"},
-               Choice{"mont", "csidh512"});
+               Choice{"mont", "csidh512"}, Choice{"ffm1", "p610"}, Choice{"ffm2", "p434"},
+               Choice{"ffm2", "2*3^30+1"});
   CAPTURE(seed(), design, prime);
   const Representation form = load_machine({design, prime, {}}).representation;
   const CarryCoverage coverage(form);

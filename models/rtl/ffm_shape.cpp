@@ -1,0 +1,52 @@
+#include "models/rtl/ffm_shape.hpp"
+
+#include <algorithm>
+
+#include "models/design/multipliers.hpp"
+
+namespace isovp {
+namespace {
+
+mpz_class number_in(const Value& value) {
+  mpz_class number;
+  mpz_import(number.get_mpz_t(), value.limbs.size(), -1, sizeof(Limb), 0, 0, value.limbs.data());
+  return number;
+}
+
+}  // namespace
+
+bool is_ffm(const Design& design) {
+  const Form form = multiplier_of(design).form;
+  return form == Form::ffm || form == Form::binary;
+}
+
+FfmShape::FfmShape(const Machine& machine)
+    : has_digits(machine.representation.form == Form::ffm),
+      divisor(number_in(machine.representation.root)),
+      factor_bits(bits_of(has_digits ? divisor : machine.prime.value)),
+      twos(static_cast<unsigned>(mpz_scan1(divisor.get_mpz_t(), 0))) {
+  const mpz_class& p = machine.prime.value;
+  places = bits_of(has_digits ? p : p * p) - twos;
+  reciprocal = (mpz_class(1) << places) / (divisor >> twos);
+  while (piece_bits < widest_operand() && cycles_with(piece_bits) > machine.design.mul.latency)
+    ++piece_bits;
+}
+
+unsigned FfmShape::widest_operand() const {
+  return std::max({factor_bits, places, bits_of(reciprocal)});
+}
+
+unsigned FfmShape::cycles_with(unsigned bits) const {
+  const auto product = [&](unsigned x_bits, unsigned y_bits) {
+    return ((x_bits + bits - 1) / bits) * ((y_bits + bits - 1) / bits) + 2;
+  };
+  const unsigned odd_bits = bits_of(divisor) - twos;
+  const unsigned quotient_bits = places - odd_bits + 1;
+  const unsigned division = product(places, bits_of(reciprocal)) +
+                            product(std::min(quotient_bits, odd_bits + 1), odd_bits) + 1;
+  // The first cycle takes the operands, and the last ones are carries and corrections.
+  return has_digits ? 1 + 4 * product(factor_bits, factor_bits) + 2 * division + 3
+                    : 1 + product(factor_bits, factor_bits) + division + 2;
+}
+
+}  // namespace isovp
