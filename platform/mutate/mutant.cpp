@@ -61,6 +61,7 @@ std::optional<Mutant> draw_in_cell(const Netlist& netlist, std::size_t index,
 
 std::string wrapper_text(const Netlist& netlist) {
   std::vector<std::string> ports;
+  ports.reserve(netlist.ports.size());
   for (const NetlistPort& port : netlist.ports) {
     ports.push_back(fmt::format("{} wire [{}:0] {}", port.is_output ? "output" : "input",
                                 port.nets.size() - 1, port.name));

@@ -81,7 +81,7 @@ ProofOutcome prove(const Proof& proof, const Machine& machine, const std::string
     return outcome;
   };
   if (ProofOutcome base = from_reset(induction_cycles + 1); !base.broken_rule.empty()) return base;
-  const ProofOutcome step = solve(work.path, {"-i", fmt::format("-t{}", induction_cycles)});
+  ProofOutcome step = solve(work.path, {"-i", fmt::format("-t{}", induction_cycles)});
   if (step.broken_rule.empty()) return step;
   const ProofOutcome real = from_reset(searched_cycles);
   return real.broken_rule.empty() ? step : real;

@@ -229,7 +229,7 @@ void CarryCoverage::see_segments(OpKind kind, const mpz_class& a, const mpz_clas
     }
   };
   const auto see_zeros = [&](const mpz_class& number, std::string_view event) {
-    for (unsigned k = 1; number >> (k + 1) * segment_bits != 0; ++k) {
+    for (unsigned k = 1; (k + 1) * segment_bits < bits_of(number); ++k) {
       if (segment_of(number, k) == 0) mark(bins, segment_bin(kind, k, event));
     }
   };

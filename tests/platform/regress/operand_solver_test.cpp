@@ -42,11 +42,14 @@ TEST_CASE("solved operands are legal, and reach every carry bin of any prime") {
       const auto [a, b] = solve_operands(form, kind, random);
       const Value a_word = word_of(form, a);
       const Value b_word = word_of(form, b);
-      REQUIRE(invariant_breach(form, a_word) + invariant_breach(form, b_word) == "");
+      REQUIRE(invariant_breach(form, a_word).empty());
+      REQUIRE(invariant_breach(form, b_word).empty());
       coverage.see(kind, a_word, b_word, to_digits(form, a.element * b.element), bins);
     }
   }
-  CHECK(bins_that_are(false, bins) == std::vector<std::string>{});
+  const std::vector<std::string> missed = bins_that_are(false, bins);
+  CAPTURE(missed);
+  CHECK(missed.empty());
 }
 
 /// The example of docs/arithmetic.md: p = 71, in three digits of radix 6.

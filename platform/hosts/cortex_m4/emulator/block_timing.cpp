@@ -22,7 +22,7 @@ unsigned cycles_of(const Instruction& instruction, const Instruction& previous) 
   const unsigned stall = needs_result && previous.kind != load ? 1 : 0;
   const bool overlaps = previous.kind == load && !needs_result && !needs_base &&
                         instruction.target == Instruction::Target::none &&
-                        !(instruction.kind == load && instruction.straddles);
+                        (instruction.kind != load || !instruction.straddles);
   // A store's data goes out during the next instruction, and a load must wait for that.
   const unsigned store_data = previous.kind == store ? 1 : 0;
   const unsigned access = overlaps ? 1 : 2;
