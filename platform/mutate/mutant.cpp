@@ -69,8 +69,8 @@ std::string wrapper_text(const Netlist& netlist) {
   // As a port, the number would make Verilator evaluate all logic behind it at every call.
   return fmt::format(
       "module {} (\n  {}\n);\n"
-      "  reg [31:0] fault;\n"
-      "  initial if (!$value$plusargs(\"fault=%d\", fault)) fault = 0;\n"
+      "  reg [31:0] isovp_fault_number;\n"
+      "  initial if (!$value$plusargs(\"fault=%d\", isovp_fault_number)) isovp_fault_number = 0;\n"
       "  {} u_faulty (.*);\n"
       "endmodule\n",
       rtl_top, fmt::join(ports, ",\n  "), faulty_top);
@@ -135,7 +135,7 @@ fs::path rtl_with_mutants(const Yosys& yosys, const Netlist& netlist,
     const Mutant& mutant = mutants[index];
     const NetlistCell& cell = netlist.cells[mutant.cell];
     script +=
-        fmt::format("{} -ctrl fault 32 {}\n",
+        fmt::format("{} -ctrl isovp_fault_number 32 {}\n",
                     mutant.command(rtl_top, cell.name, cell.ports[mutant.port].name), index + 1);
   }
   // Verilator would catch some faults by an assertion on a `parallel_case` that the RTL lacks.

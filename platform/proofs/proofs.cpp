@@ -52,10 +52,10 @@ ProofOutcome solve(const fs::path& work, std::vector<std::string> arguments) {
   const ProcessResult result = run_process(find_program("yosys-smtbmc", "yosys"), arguments, work);
   if (result.status == 0) return {};
   for (const std::string_view line : split(result.output, '\n')) {
-    // "Assert failed in MODULE: LABEL", perhaps with more behind it.
+    // "Assert failed in MODULE: LABEL", where a dot or a space may end the label.
     const std::size_t at = line.find("Assert failed in ");
     if (at == std::string_view::npos) continue;
-    const std::string label(split_words(line.substr(at)).at(4));
+    const std::string label(split(split_words(line.substr(at)).at(4), '.').front());
     return {.broken_rule = replace_all(label, "_", " "),
             .waveform = read_file(work / "example.vcd")};
   }

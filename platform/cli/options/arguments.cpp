@@ -119,7 +119,10 @@ void Arguments::texts(const std::string& name, const std::string& type,
     values = given;
     return true;
   };
-  app_.add_option(name, store, help)->type_name(type)->take_all()->group(group_);
+  CLI::Option* option =
+      app_.add_option(name, store, help)->type_name(type)->take_all()->group(group_);
+  // An option is repeated for each value, and a positional argument takes all that are left.
+  if (option->get_positional()) option->expected(1, -1)->allow_extra_args();
 }
 
 void Arguments::number(const std::string& name, std::uint64_t& value, const std::string& help,

@@ -234,6 +234,12 @@ TEST_CASE("a replay goes on to the whole test if the shrunk one passes") {
         10 * read_file("regress-failures/" + name).size());
 }
 
+TEST_CASE("regress replays every file that it is given") {
+  const WorkingFolder folder;
+  const std::string file = folder.write("a.s", std::string(short_program));
+  CHECK(regress({file, file, "--jobs", "1", file}).json()["passed"] == 3);
+}
+
 TEST_CASE("write_low_half is write_some with two strobes") {
   CHECK(parse_script({"a.s", "# host: write_low_half 4 5"}) ==
         parse_script({"a.s", "# host: write_some 4 5 0x3"}));
