@@ -138,10 +138,13 @@ Plan bus_drill(const Machine& machine, RandomChoices& random) {
     steps.add(write, reg::start, 1U << bit | random.below(design.rom_words));
 
   const std::uint32_t word = StepMaker::ram_address(random.between(1, design.ram_words - 1));
-  for (const BusStep::Kind kind : {write, read}) {
-    for (unsigned at = 0; at < reg::ram_stride; at += reg::beat_bytes)
-      steps.add(kind, word + at, kind == write ? random.word() : 0);
-    steps.add(wait);
+  // Upward and then downward, since a later write hides what an earlier one did to its beat.
+  for (const unsigned reversal : {0U, reg::ram_stride - reg::beat_bytes}) {
+    for (const BusStep::Kind kind : {write, read}) {
+      for (unsigned at = 0; at < reg::ram_stride; at += reg::beat_bytes)
+        steps.add(kind, word + (at ^ reversal), kind == write ? random.word() : 0);
+      steps.add(wait);
+    }
   }
   return plan_of(steps);
 }
