@@ -3,17 +3,9 @@
 #include <algorithm>
 
 #include "models/design/multipliers.hpp"
+#include "models/reference/integers.hpp"
 
 namespace isovp {
-namespace {
-
-mpz_class number_in(const Value& value) {
-  mpz_class number;
-  mpz_import(number.get_mpz_t(), value.limbs.size(), -1, sizeof(Limb), 0, 0, value.limbs.data());
-  return number;
-}
-
-}  // namespace
 
 bool is_ffm(const Design& design) {
   const Form form = multiplier_of(design).form;
@@ -22,7 +14,7 @@ bool is_ffm(const Design& design) {
 
 FfmShape::FfmShape(const Machine& machine)
     : has_digits(machine.representation.form == Form::ffm),
-      divisor(number_in(machine.representation.root)),
+      divisor(from_converted(machine.representation, machine.representation.root)),
       factor_bits(bits_of(has_digits ? divisor : machine.prime.value)),
       twos(static_cast<unsigned>(mpz_scan1(divisor.get_mpz_t(), 0))) {
   const mpz_class& p = machine.prime.value;

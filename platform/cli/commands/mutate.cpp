@@ -86,7 +86,7 @@ class Mutate final : public Command {
     cluster_.validate();
     const Machine machine = load_machine(options.machine);
     plan_.shard = cluster_.shard();
-    plan_.jobs = jobs_ != 0 ? static_cast<unsigned>(jobs_) : cluster_.usual_jobs();
+    plan_.jobs = cluster_.jobs(jobs_);
 
     const std::optional<sweep::ShardFolder> shards = shard_folder(machine, simulation);
     Json faults;

@@ -98,7 +98,7 @@ class Regress final : public Command {
     const Machine machine = load_machine(choice);
     plan_.count = count_ != not_given ? count_ : plan_.files.empty() ? default_tests : 0;
     plan_.shard = cluster_.shard();
-    plan_.jobs = jobs_ != 0 ? static_cast<unsigned>(jobs_) : cluster_.usual_jobs();
+    plan_.jobs = cluster_.jobs(jobs_);
 
     const std::optional<sweep::ShardFolder> shards = shard_folder(machine, simulation);
     if (plan_.files.empty()) plan_.files = saved_tests(machine, plan_.directory);

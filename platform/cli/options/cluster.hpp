@@ -25,8 +25,11 @@ class Cluster {
   [[nodiscard]] bool runs_one_shard() const { return !shard_.empty(); }
   /// Whether this process leaves the work to shards.
   [[nodiscard]] bool gathers() const { return slurm_ != 0 || merge_ != 0; }
-  /// Without --jobs. This machine's cores say nothing of a cluster's.
-  [[nodiscard]] unsigned usual_jobs() const { return slurm_ != 0 ? 1 : available_cores(); }
+  /// `given` is 0 without --jobs. This machine's cores then say nothing of a cluster's.
+  [[nodiscard]] unsigned jobs(std::uint64_t given) const {
+    if (given != 0) return static_cast<unsigned>(given);
+    return slurm_ != 0 ? 1 : available_cores();
+  }
   [[nodiscard]] Shard shard() const { return runs_one_shard() ? parse_shard(shard_) : Shard{}; }
   [[nodiscard]] sweep::ShardFolder folder(const std::string& fingerprint) const;
 

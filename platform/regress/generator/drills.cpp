@@ -74,8 +74,7 @@ class Drill {
 
   /// The bytes that any integer can fill and stay below p.
   [[nodiscard]] unsigned value_bytes() const {
-    return std::max(
-        static_cast<unsigned>(mpz_sizeinbase(machine_.prime.value.get_mpz_t(), 2) - 1) / 8, 1U);
+    return std::max((bits_of(machine_.prime.value) - 1) / 8, 1U);
   }
 
   Plan finish() {

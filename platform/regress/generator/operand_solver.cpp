@@ -176,8 +176,7 @@ class MontgomerySolver {
   /// Operands whose plain product is just above `product`, less the top bits that p² rules out.
   SolvedPair with_high_half(mpz_class product) {
     const mpz_class most = p_ - 1;
-    while (product > most * most)
-      mpz_clrbit(product.get_mpz_t(), mpz_sizeinbase(product.get_mpz_t(), 2) - 1);
+    while (product > most * most) mpz_clrbit(product.get_mpz_t(), bits_of(product) - 1);
     const mpz_class a = most - random_.below(mpz_class(most - product / most + 1)) / 2;
     return operands_of({a, (product + a - 1) / a});
   }
