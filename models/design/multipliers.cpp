@@ -37,7 +37,8 @@ constexpr std::array multiplier_table = {
                .operand_excess_bits = 66,
                .streams_rows = true,
                .conversion = Conversion::long_product,
-               .inverts = true},
+               .inverts = true,
+               .has_rtl = true},
     Multiplier{.name = "effm",
                .form = Form::ffm,
                .represent = ffm_form,
@@ -76,6 +77,15 @@ std::span<const std::string_view> multiplier_names() {
     return list;
   }();
   return names;
+}
+
+UnitFamily family_of(const Design& design) {
+  switch (multiplier_of(design).form) {
+    case Form::radix: return design.reconfigurable ? UnitFamily::reconfigurable : UnitFamily::radix;
+    case Form::montgomery: return UnitFamily::quadratic;
+    case Form::reduced_montgomery: return UnitFamily::mont;
+    default: return UnitFamily::ffm;
+  }
 }
 
 Representation find_representation(const Design& design, const Prime& prime) {

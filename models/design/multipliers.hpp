@@ -49,10 +49,13 @@ inline const Multiplier& multiplier_of(const Design& design) {
   return multipliers()[static_cast<std::size_t>(design.mul_algorithm)];
 }
 
-/// Whether the design has the units of the `mont` family, whose RTL and estimates are their own.
-inline bool is_mont(const Design& design) {
-  return multiplier_of(design).form == Form::reduced_montgomery;
-}
+/// Units that have their RTL and their estimates in common.
+enum class UnitFamily : std::uint8_t { radix, reconfigurable, quadratic, ffm, mont };
+
+UnitFamily family_of(const Design& design);
+
+inline bool is_mont(const Design& design) { return family_of(design) == UnitFamily::mont; }
+inline bool is_ffm(const Design& design) { return family_of(design) == UnitFamily::ffm; }
 
 /// How the design holds elements of this prime's field.
 ///

@@ -2,15 +2,9 @@
 
 #include <algorithm>
 
-#include "models/design/multipliers.hpp"
 #include "models/reference/integers.hpp"
 
 namespace isovp {
-
-bool is_ffm(const Design& design) {
-  const Form form = multiplier_of(design).form;
-  return form == Form::ffm || form == Form::binary;
-}
 
 FfmShape::FfmShape(const Machine& machine)
     : has_digits(machine.representation.form == Form::ffm),

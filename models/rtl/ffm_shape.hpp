@@ -31,7 +31,4 @@ struct FfmShape {
   [[nodiscard]] unsigned widest_operand() const;
 };
 
-/// Whether the design's multiplier is one of those.
-bool is_ffm(const Design& design);
-
 }  // namespace isovp

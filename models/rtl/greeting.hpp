@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include "models/design/machine.hpp"
-#include "models/rtl/ffm_shape.hpp"
+#include "models/design/multipliers.hpp"
 
 namespace isovp {
 

@@ -40,13 +40,11 @@ module isovp_accelerator #(
   output logic [7:0]                       trace_byte_data_o,
 
   // Its write-backs, with lane 0 lowest.
-  input  logic [isovp_pkg::Lanes-1:0]                      trace_flip_i,  // Spoils one.
-  output logic [isovp_pkg::Lanes-1:0]                      trace_ram_write_o,
-  output logic [isovp_pkg::Lanes*isovp_pkg::RamBits-1:0]   trace_ram_address_o,
-  output logic [isovp_pkg::Lanes*isovp_pkg::ValueBits-1:0] trace_ram_data_o
+  input  logic [isovp_pkg::WriteLanes-1:0]                      trace_flip_i,  // Spoils one.
+  output logic [isovp_pkg::WriteLanes-1:0]                      trace_ram_write_o,
+  output logic [isovp_pkg::WriteLanes*isovp_pkg::RamBits-1:0]   trace_ram_address_o,
+  output logic [isovp_pkg::WriteLanes*isovp_pkg::ValueBits-1:0] trace_ram_data_o
 );
-
-  localparam int Lanes = isovp_pkg::Lanes;
 
   logic        host_read, host_write, host_partial, host_unmapped, host_refused;
   logic [31:0] host_address, host_data;
@@ -136,7 +134,7 @@ module isovp_accelerator #(
   );
 
   logic [isovp_pkg::OpcodeBits-1:0]  opcode;
-  logic                              illegal, calls, returns, single_cycle;
+  logic                              is_illegal, calls, ends_routine, single_cycle;
   logic [isovp_pkg::PhaseBits-1:0]   last_phase;
   logic                              stores, convert_start, convert_reset;
   logic [isovp_pkg::RomBits-1:0]     target;
@@ -146,7 +144,7 @@ module isovp_accelerator #(
   logic [isovp_pkg::RamBits-1:0]     named, read_at, write_at;
   logic                              reads_at, writes_at;
 
-  logic [isovp_pkg::Lanes-1:0]                       issues, write_backs, writes;
+  logic [isovp_pkg::Lanes-1:0]                       issues, write_backs;
   logic [isovp_pkg::Lanes*isovp_pkg::MostUnits-1:0]  mul_starts;
   logic [isovp_pkg::Lanes*isovp_pkg::ResultBits-1:0] selects;
   logic [isovp_pkg::Lanes*isovp_pkg::RamBits-1:0]    read_a, read_b, write;
@@ -155,9 +153,9 @@ module isovp_accelerator #(
     .valid_i        (running),
     .word_i         (word),
     .opcode_o       (opcode),
-    .illegal_o      (illegal),
+    .illegal_o      (is_illegal),
     .calls_o        (calls),
-    .returns_o      (returns),
+    .returns_o      (ends_routine),
     .single_cycle_o (single_cycle),
     .last_phase_o   (last_phase),
     .issues_o       (issues),
@@ -183,7 +181,7 @@ module isovp_accelerator #(
 
   logic [isovp_pkg::BufferBits+1:0] phase;
   logic [31:0]                      number;
-  logic                             ending, flag, bad_index;
+  logic                             illegal, returns, ending, flag, bad_index;
 
   isovp_control_unit u_control (
     .clk_i,
@@ -219,36 +217,100 @@ module isovp_accelerator #(
   logic [isovp_pkg::ValueBits-1:0] operand_a, loaded;
   logic                            loads;
 
-  assign writes = write_backs | Lanes'(loads);
+  logic [isovp_pkg::RamBits-1:0]  host_word;
+  logic [isovp_pkg::BeatBits-1:0] host_beat;
 
-  isovp_datapath u_datapath (
-    .clk_i,
-    .rst_ni,
-    .issues_i         (issues),
-    .stores_i         (stores),
-    .writes_i         (writes),
-    .convert_start_i  (convert_start),
-    .convert_reset_i  (convert_reset),
-    .mul_starts_i     (mul_starts),
-    .selects_i        (selects),
-    .read_a_i         (read_a),
-    .read_b_i         (read_b),
-    .write_i          (write),
-    .flag_i           (flag),
-    .flip_i           (trace_flip_i),
-    .operand_a_o      (operand_a),
-    .loads_i          (loads),
-    .loaded_i         (loaded),
-    .written_address_o(trace_ram_address_o),
-    .written_o        (trace_ram_data_o),
-    .host_fetch_i     (host_fetch),
-    .host_address_i   (host_address[isovp_pkg::RamStrideBits +: isovp_pkg::RamBits]),
-    .host_beat_i      (host_address[2 +: isovp_pkg::BeatBits]),
-    .host_selected_i  (ram_selected),
-    .host_store_i     (host_store),
-    .host_data_i      (store_data),
-    .host_data_o      (ram_data)
-  );
+  assign host_word = host_address[isovp_pkg::RamStrideBits +: isovp_pkg::RamBits];
+  assign host_beat = host_address[2 +: isovp_pkg::BeatBits];
+
+  if (isovp_pkg::SharedPorts) begin : g_rows
+    logic [2*isovp_pkg::RowAddressBits-1:0] rows;
+    logic [2:0]                             add, unit;
+    logic [1:0]                             mul, outlet;
+    logic                                   is_bad, is_last, moves_in, starts, invert, unused_lanes;
+
+    isovp_transfer_decoder u_transfer (
+      .valid_i  (running),
+      .word_i   (word),
+      .illegal_o(is_bad),
+      .returns_o(is_last),
+      .loads_o  (moves_in),
+      .starts_o (starts),
+      .stores_o (trace_ram_write_o),
+      .rows_o   (rows),
+      .words_o  (trace_ram_address_o),
+      .add_o    (add),
+      .mul_o    (mul),
+      .invert_o (invert),
+      .outlet_o (outlet),
+      .unit_o   (unit)
+    );
+
+    assign {illegal, returns} = {is_illegal || is_bad, is_last};
+    assign unused_lanes = ^{ends_routine, convert_start, convert_reset, mul_starts, selects, read_a,
+                            read_b, write, loads, loaded};
+
+    isovp_qmm_datapath u_datapath (
+      .clk_i,
+      .rst_ni,
+      .running_i      (running),
+      .loads_i        (moves_in),
+      .starts_i       (starts),
+      .stores_i       (trace_ram_write_o),
+      .rows_i         (rows),
+      .add_i          (add),
+      .mul_i          (mul),
+      .invert_i       (invert),
+      .outlet_i       (outlet),
+      .unit_i         (unit),
+      .flag_i         (flag),
+      .flip_i         (trace_flip_i),
+      .written_o      (trace_ram_data_o),
+      .shows_i        (stores),
+      .named_i        (named),
+      .phase_i        (phase),
+      .shown_o        (operand_a),
+      .host_fetch_i   (host_fetch),
+      .host_address_i (host_word),
+      .host_beat_i    (host_beat),
+      .host_selected_i(ram_selected),
+      .host_store_i   (host_store),
+      .host_data_i    (store_data),
+      .host_data_o    (ram_data)
+    );
+  end else begin : g_words
+    assign {illegal, returns} = {is_illegal, ends_routine};
+    assign trace_ram_write_o  = write_backs | (isovp_pkg::Lanes)'(loads);
+
+    isovp_datapath u_datapath (
+      .clk_i,
+      .rst_ni,
+      .issues_i         (issues),
+      .stores_i         (stores),
+      .writes_i         (trace_ram_write_o),
+      .convert_start_i  (convert_start),
+      .convert_reset_i  (convert_reset),
+      .mul_starts_i     (mul_starts),
+      .selects_i        (selects),
+      .read_a_i         (read_a),
+      .read_b_i         (read_b),
+      .write_i          (write),
+      .flag_i           (flag),
+      .flip_i           (trace_flip_i),
+      .operand_a_o      (operand_a),
+      .loads_i          (loads),
+      .loaded_i         (loaded),
+      .written_address_o(trace_ram_address_o),
+      .written_o        (trace_ram_data_o),
+      .host_fetch_i     (host_fetch),
+      .host_address_i   (host_word),
+      .host_beat_i      (host_beat),
+      .host_selected_i  (ram_selected),
+      .host_store_i     (host_store),
+      .host_data_i      (store_data),
+      .host_data_o      (ram_data)
+    );
+  end
 
   logic [isovp_pkg::BufferBits+2:0] offset;
   logic [7:0]                       source_byte, number_byte;
@@ -280,7 +342,7 @@ module isovp_accelerator #(
   end else begin : g_no_branches
     logic unused_fields;
 
-    assign unused_fields = ^{operand, named, source_byte};
+    assign unused_fields = ^{operand, named, source_byte, issues, write_backs};
     assign {number, bad_index, number_byte, borrow, offset} = '0;
     assign {reads_at, read_at, writes_at, write_at}         = '0;
   end
@@ -313,10 +375,9 @@ module isovp_accelerator #(
     .host_data_o    (buffer_data)
   );
 
-  assign trace_running_o     = running;
-  assign trace_pc_o          = pc;
-  assign trace_word_o        = word;
-  assign trace_flag_o        = flag;
-  assign trace_ram_write_o   = writes;
+  assign trace_running_o = running;
+  assign trace_pc_o      = pc;
+  assign trace_word_o    = word;
+  assign trace_flag_o    = flag;
 
 endmodule

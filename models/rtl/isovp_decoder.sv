@@ -1,5 +1,6 @@
 // Splits a ROM word into the fields of docs/instruction-set.md. The positions and codes all come
 // from isovp_pkg. Without valid_i, and for an illegal word, nothing is written or started.
+// With shared ports, the datapath words are left to isovp_transfer_decoder.
 module isovp_decoder (
   input  logic                              valid_i,
   input  logic [isovp_pkg::WordBits-1:0]    word_i,
@@ -53,9 +54,14 @@ module isovp_decoder (
 
   assign select    = word_i[isovp_pkg::SelectAt +: isovp_pkg::SelectBits];
   assign converter = word_i[isovp_pkg::ConverterAt +: isovp_pkg::ConverterBits];
-  assign payload   = {word_i[isovp_pkg::PayloadBits+isovp_pkg::SelectBits-1:
+
+  if (isovp_pkg::SelectAt == 0) begin : g_above_select
+    assign payload = word_i[isovp_pkg::SelectBits +: isovp_pkg::PayloadBits];
+  end else begin : g_around_select
+    assign payload = {word_i[isovp_pkg::PayloadBits+isovp_pkg::SelectBits-1:
                              isovp_pkg::SelectAt+isovp_pkg::SelectBits],
-                      word_i[isovp_pkg::SelectAt-1:0]};
+                      word_i[0 +: isovp_pkg::ConverterBits]};
+  end
 
   assign op             = payload[isovp_pkg::OpAt +: isovp_pkg::OpBits];
   assign operand_o      = payload[isovp_pkg::OperandAt +: isovp_pkg::OperandBits];
@@ -123,11 +129,12 @@ module isovp_decoder (
     end
   end
 
-  assign illegal_o = is_datapath ? is_bad != '0 : !isovp_pkg::LegalOps[opcode] || lacks_named;
+  assign illegal_o = is_datapath ? !isovp_pkg::SharedPorts && is_bad != '0
+                                 : !isovp_pkg::LegalOps[opcode] || lacks_named;
 
   // Judging a word takes long, so only writes and starts wait for that. An illegal word ends the
   // run with its first cycle, in which an unknown opcode matches nothing and a known one reads.
-  assign in_datapath     = valid_i && is_datapath;
+  assign in_datapath     = valid_i && is_datapath && !isovp_pkg::SharedPorts;
   assign drives_datapath = in_datapath && is_bad == '0;
   assign opcode_o        = {select & {isovp_pkg::SelectBits{valid_i}}, op};
   assign stores_o        = valid_i && (is_store || is_test);

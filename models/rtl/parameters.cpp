@@ -1,65 +1,17 @@
 #include "models/rtl/parameters.hpp"
 
-#include <cctype>
-#include <optional>
-
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include "models/bus/map/register_map.hpp"
-#include "models/design/design_keys.hpp"
-#include "models/design/mont_pipeline.hpp"
-#include "models/design/multipliers.hpp"
 #include "models/isa/encoding.hpp"
-#include "models/rtl/ffm_shape.hpp"
 #include "models/rtl/greeting.hpp"
-#include "models/support/error.hpp"
-#include "models/support/text.hpp"
+#include "models/rtl/support.hpp"
+#include "models/rtl/unit_parameters.hpp"
 #include "models/types/observer.hpp"
 
 namespace isovp {
 namespace {
 
-constexpr unsigned least_mul_latency = rtl_mul_stages - 1;
-constexpr unsigned least_convert_overhead = 3;
 /// For any value of a lane's select fields, illegal ones included.
 constexpr unsigned result_bits = 6;
-
-/// "next_bit" gives "NextBit".
-std::string camel_case(std::string_view name) {
-  std::string text;
-  for (const std::string_view word : split(name, '_')) {
-    text += static_cast<char>(std::toupper(word.front()));
-    text += word.substr(1);
-  }
-  return text;
-}
-
-class Package {
- public:
-  void heading(std::string_view comment) { text_ += fmt::format("\n  // {}\n", comment); }
-  void number(std::string_view name, unsigned value) {
-    text_ += fmt::format("  localparam int {} = {};\n", name, value);
-  }
-  void bits(std::string_view name, unsigned width, Digit value) {
-    text_ +=
-        fmt::format("  localparam logic [{}:0] {} = {}'h{:x};\n", width - 1, name, width, value);
-  }
-  void wide(std::string_view name, unsigned width, const mpz_class& value) {
-    text_ += fmt::format("  localparam logic [{}:0] {} = {}'h{};\n", width - 1, name, width,
-                         value.get_str(16));
-  }
-  /// Number k is [32*k +: 32], since not every tool takes an array as a parameter.
-  void numbers(std::string_view name, const std::vector<unsigned>& values) {
-    text_ += fmt::format("  localparam logic [{}:0] {} = {{32'd{}}};\n", 32 * values.size() - 1,
-                         name, fmt::join(values.rbegin(), values.rend(), ", 32'd"));
-  }
-  void verbatim(std::string_view lines) { text_ += lines; }
-  [[nodiscard]] const std::string& text() const { return text_; }
-
- private:
-  std::string text_;
-};
 
 void add_sizes(Package& package, const Machine& machine) {
   const Design& design = machine.design;
@@ -74,6 +26,7 @@ void add_sizes(Package& package, const Machine& machine) {
   package.number("AddLatency", design.add.latency);
   package.number("SelectLatency", design.select_latency);
   package.number("Lanes", design.lanes);
+  package.number("WriteLanes", machine.write_lanes());
   package.bits("Bypass", 1, design.bypass ? 1 : 0);
   package.bits("HasLoad", 1, machine.has_load ? 1 : 0);
   package.bits("HasKeccak", 1, design.hash == Hash::none ? 0 : 1);
@@ -88,52 +41,6 @@ void add_sizes(Package& package, const Machine& machine) {
   package.number("BufferBytes", design.buffer_bytes);
   package.number("BufferBits", bits_for(design.buffer_bytes));
   package.number("CallDepth", design.call_depth);
-}
-
-/// The radix-R designs have these too, as zeros, since tools look up names in unused modules.
-void add_montgomery(Package& package, const Machine& machine) {
-  std::optional<MontPipeline> pipeline;
-  if (is_mont(machine.design)) pipeline.emplace(machine.design, machine.prime);
-  const unsigned bits = machine.representation.word_bits();
-  unsigned passes = 0;
-  for (unsigned i = 0; pipeline && i < pipeline->products.size(); ++i)
-    passes |= pipeline->products[i].passes << 8 * i;
-  package.heading("The Montgomery multiplier; isovp_mont_mul explains them.");
-  package.bits("Montgomery", 1, pipeline ? 1 : 0);
-  package.wide("Prime", bits, machine.prime.value);
-  package.wide("MontInverse", bits, pipeline ? pipeline->constants.inverse : 0);
-  package.number("MontTwos", pipeline ? pipeline->constants.twos : 0);
-  package.number("MontCofactorBits", pipeline ? pipeline->constants.cofactor_bits : 0);
-  package.number("TileLongBits", pipeline ? pipeline->products[0].long_bits : 0);
-  package.number("TileShortBits", pipeline ? pipeline->products[0].short_bits : 0);
-  package.number("MulInterval", machine.design.mul.interval);
-  package.bits("MontPasses", 24, passes);
-  package.bits("MontCuts", MontPipeline::cut_count, pipeline ? pipeline->cuts : 0);
-}
-
-/// Likewise. Other designs get the constants of a small prime, which no module uses.
-void add_ffm(Package& package, const Machine& machine) {
-  const std::optional<FfmShape> shape =
-      is_ffm(machine.design) ? std::optional(FfmShape(machine)) : std::nullopt;
-  const std::array<std::string_view, 3> names = {"effm", "ffm1", "ffm2"};
-  const std::string_view name = multiplier_of(machine.design).name;
-  const mpz_class divisor = shape ? shape->divisor : 6;
-  const mpz_class reciprocal = shape ? shape->reciprocal : 21;
-  package.heading("Which of EFFM, FFM1 and FFM2 it has, or 0; isovp_ffm_core explains the rest.");
-  package.number(
-      "Ffm", shape ? 1 + static_cast<unsigned>(std::ranges::find(names, name) - names.begin()) : 0);
-  package.number("Ffm1", 2);
-  package.number("Ffm2", 3);
-  package.number("PrimeBits", bits_of(machine.prime.value));
-  package.wide("FfmDivisor", bits_of(divisor), divisor);
-  package.number("FfmDivisorBits", bits_of(divisor));
-  package.number("FfmTwos", shape ? shape->twos : 1);
-  package.number("FfmPlaces", shape ? shape->places : 6);
-  package.wide("FfmReciprocal", bits_of(reciprocal), reciprocal);
-  package.number("FfmReciprocalBits", bits_of(reciprocal));
-  package.number("FfmPieceBits", shape ? shape->piece_bits : 2);
-  package.bits("FfmUsesDsp", 1, name == "effm" ? 0 : 1);
-  package.number("ConvertLatency", machine.conversion_delay() - 1);
 }
 
 void add_lanes(Package& package, const Machine& machine, const Encoding& encoding) {
@@ -159,7 +66,9 @@ void add_lanes(Package& package, const Machine& machine, const Encoding& encodin
   for (unsigned lane = 0; lane < machine.design.lanes; ++lane) {
     auto place = start_bits.begin() + lane * most_units;
     for (const unsigned unit : machine.units_of(OpKind::mul, lane))
-      *place++ = machine.units[unit].needs_start() ? encoding.start_bit_of(unit) : 0;
+      *place++ = machine.units[unit].needs_start() && !machine.shares_ports
+                     ? encoding.start_bit_of(unit)
+                     : 0;
   }
   package.number("MostUnits", most_units);
   package.number("ResultBits", result_bits);
@@ -174,7 +83,9 @@ void add_fields(Package& package, const Encoding& encoding) {
   };
   package.heading("Fields of a word. Addresses are as wide as their memories need.");
   package.number("WordBits", layout.bits);
-  sized("Converter", layout.converter);
+  // A word for shared ports has no such field, and its decoder does not ask.
+  const BitField converter{layout.converter.offset, std::max(layout.converter.width, 2U)};
+  sized("Converter", converter);
   sized("Select", layout.select);
   package.number("WriteEnableAt", layout.write_enable.offset);
   // Copies of the RTL from before there were four lanes read these, and not the tables by lane.
@@ -186,7 +97,7 @@ void add_fields(Package& package, const Encoding& encoding) {
   package.number("SecondReadAAt", layout.lanes[1].read_a.offset);
   package.number("SecondReadBAt", layout.lanes[1].read_b.offset);
   const auto converter_code = [&](std::string_view name, const Word& word) {
-    package.bits(name, layout.converter.width, layout.converter.take(encoding.encode(word)));
+    package.bits(name, converter.width, layout.converter.take(encoding.encode(word)));
   };
   converter_code("ConverterStart", {.starts = 1U << Machine::converter_unit});
   converter_code("ConverterReset", {.resets_converter = true});
@@ -301,58 +212,12 @@ void add_register_map(Package& package, const Machine& machine) {
 
 }  // namespace
 
-void require_rtl_support(const Machine& machine, RtlUnits units) {
-  const Design& design = machine.design;
-  std::string_view advice;
-  const auto require = [&](bool holds, std::string_view key, std::string_view possible) {
-    if (holds) return;
-    throw InputError(fmt::format("design {} has no RTL: {} is {}, and the RTL needs {}{}",
-                                 design.name, key, key_text(design, key), possible, advice));
-  };
-  require(design.system().runs_microcode,
-          design.system().has_accelerator ? "host.link" : "host.cpu", "a system with a ROM");
-  require(multiplier_of(design).has_rtl, "mul.algorithm", "any other");
-  require(design.mul_field == UnitField::fp, "mul.field", "fp");
-  require(design.add_field == UnitField::fp, "add.field", "fp");
-  require(design.ram_transfer_cycles == 1, "ram.transfer_cycles", "1");
-  require(design.ram_ports == RamPorts::separate, "ram.ports", "separate");
-  if (is_mont(machine.design) || units == RtlUnits::any) return;
-  advice = "; --rtl takes units of your own";
-  require(design.mul.count == 1, "mul.count", "1");
-  const unsigned adders = design.placement == UnitPlacement::spread ? design.lanes : 1;
-  require(design.add.count == adders, "add.count", std::to_string(adders));
-  require(design.add.interval == 1, "add.interval", "1");
-  const auto require_least = [&](std::string_view key, unsigned value, unsigned least) {
-    require(value >= least, key, fmt::format("at least {}", least));
-  };
-  if (is_ffm(design)) {
-    const FfmShape shape(machine);
-    require_least("mul.latency", design.mul.latency, shape.least_cycles());
-    require_least("mul.interval", design.mul.interval, design.mul.latency);
-    if (shape.has_digits)
-      require_least("convert.overhead", machine.conversion_delay() - 1, least_convert_overhead);
-    return;
-  }
-  require(design.mul.interval == 1, "mul.interval", "1");
-  require_least("mul.latency", design.mul.latency, least_mul_latency);
-  require(design.convert_step_cycles == 2, "convert.step_cycles", "2");
-  require_least("convert.overhead", design.convert_overhead, least_convert_overhead);
-}
-
-bool has_rtl(const Machine& machine) try {
-  require_rtl_support(machine, RtlUnits::built_in);
-  return true;
-} catch (const InputError&) {
-  return false;
-}
-
 std::string rtl_package_text(const Machine& machine) {
   require_rtl_support(machine, RtlUnits::any);
   const Encoding encoding(machine);
   Package package;
   add_sizes(package, machine);
-  add_montgomery(package, machine);
-  add_ffm(package, machine);
+  add_unit_parameters(package, machine);
   add_fields(package, encoding);
   add_lanes(package, machine, encoding);
   add_opcodes(package, encoding);

@@ -6,6 +6,7 @@
 
 #include "embedded/rtl_sources.hpp"
 #include "models/rtl/parameters.hpp"
+#include "models/rtl/support.hpp"
 #include "models/support/error.hpp"
 #include "models/support/files.hpp"
 #include "models/support/pending_file.hpp"

@@ -78,6 +78,7 @@ Lockstep::Lockstep(const sc_core::sc_module_name& name, const Machine& machine,
 std::optional<RtlFailure> Lockstep::compare_control(const RtlCycle& rtl) {
   const TraceSample& ours = history_[cycles_].model = model_.sample();
   const TraceSample& theirs = rtl.sample;
+  if (!rtl.inputs.rst_n || !ours.running) forget_unfinished_store();
   if (!rtl.inputs.rst_n) {
     // The model's reset acts at once and the RTL's at an edge, so these may land in only one.
     known_.set_written(history_[cycles_ - 1].model, false);
@@ -112,6 +113,12 @@ std::optional<RtlFailure> Lockstep::compare_control(const RtlCycle& rtl) {
   found.check("byte write", ours.byte_write, theirs.byte_write);
   found.check("byte address", ours.byte_address, theirs.byte_address);
   return found.failure;
+}
+
+/// The model stores a word at once and the RTL row by row, which a reset or the host may interrupt.
+void Lockstep::forget_unfinished_store() {
+  for (unsigned age = 1; age < model_.machine().transfer_cycles() && age <= cycles_; ++age)
+    known_.set_written({.ram_writes = history_[cycles_ - age].model.ram_writes}, false);
 }
 
 std::optional<RtlFailure> Lockstep::compare_data(const RtlCycle& rtl) {

@@ -67,6 +67,7 @@ class Lockstep final : public sc_core::sc_module, private Observer {
   void on_start(RomAddress /*entry*/) override { halts_ = false; }
   Verdict on_step(const Step& /*step*/) override { return halts_ ? Verdict::stop : Verdict::go_on; }
 
+  void forget_unfinished_store();
   [[nodiscard]] bool is_other_representative(const TraceSample& ours, unsigned lane,
                                              const Value& value) const;
   [[nodiscard]] std::string operation_text(const RawWord& raw_word, unsigned lane) const;

@@ -166,7 +166,7 @@ void RtlCore::read_sample() {
 void RtlCore::read_ram_writes() {
   const RtlOutputs& out = now_.outputs;
   const auto writes = [&](unsigned lane) { return (out.ram_write >> lane & 1) != 0; };
-  for (unsigned lane = 0; lane < machine_.design.lanes; ++lane) {
+  for (unsigned lane = 0; lane < machine_.write_lanes(); ++lane) {
     const bool counts = writes(lane) && word_.lanes[lane].writes() && operations_to_error_ != 0 &&
                         now_.inputs.rst_n &&
                         machine_.results[word_.lanes[lane].result].is_field_operation();
@@ -177,8 +177,8 @@ void RtlCore::read_ram_writes() {
   }
   PackedBits bits{};
   instance_->read_ram_data(bits);
-  const unsigned address_bits = encoding_.layout().lanes[0].write.width;
-  for (unsigned lane = 0; lane < machine_.design.lanes; ++lane) {
+  const unsigned address_bits = bits_for(machine_.design.ram_words);
+  for (unsigned lane = 0; lane < machine_.write_lanes(); ++lane) {
     if (!writes(lane)) continue;
     const BitField address{lane * address_bits, address_bits};
     now_.sample.ram_writes[lane] = {true, static_cast<RamAddress>(address.take(out.ram_address)),

@@ -5,7 +5,7 @@
 
 #include "models/design/mont_pipeline.hpp"
 #include "models/design/multipliers.hpp"
-#include "models/rtl/parameters.hpp"
+#include "models/rtl/support.hpp"
 #include "platform/estimate/least_squares.hpp"
 
 namespace isovp {

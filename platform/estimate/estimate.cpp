@@ -6,8 +6,7 @@
 
 #include "models/design/design_file.hpp"
 #include "models/design/multipliers.hpp"
-#include "models/rtl/ffm_shape.hpp"
-#include "models/rtl/parameters.hpp"
+#include "models/rtl/support.hpp"
 #include "models/support/error.hpp"
 #include "models/support/text.hpp"
 #include "platform/estimate/area_model.hpp"
@@ -112,7 +111,9 @@ std::optional<AreaEstimate> anchored_area(const Design& original, const Machine&
   const std::optional<Machine> after =
       prime == machine.prime.name ? machine : machine_if_possible(machine.design, prime);
   // No model is fitted to Yosys runs of the FFM units.
-  if (!before || !after || (has_rtl(*before) && !is_ffm(original))) return std::nullopt;
+  if (!before || !after ||
+      (has_rtl(*before) && (is_mont(original) || family_of(original) == UnitFamily::radix)))
+    return std::nullopt;
 
   Parts old_parts = AreaModel::fitted(before->design).parts_of(*before);
   Parts new_parts = AreaModel::fitted(after->design).parts_of(*after);

@@ -2,7 +2,7 @@
 #include <bit>
 #include <cmath>
 
-#include "models/rtl/parameters.hpp"
+#include "models/rtl/support.hpp"
 #include "platform/estimate/area_terms.hpp"
 
 namespace isovp {

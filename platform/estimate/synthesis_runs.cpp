@@ -5,6 +5,7 @@
 #include "embedded/synthesis_record.hpp"
 #include "models/design/multipliers.hpp"
 #include "models/rtl/parameters.hpp"
+#include "models/rtl/support.hpp"
 
 namespace isovp {
 namespace {

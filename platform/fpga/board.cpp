@@ -9,7 +9,7 @@
 
 #include "models/bus/map/register_map.hpp"
 #include "models/rtl/greeting.hpp"
-#include "models/rtl/parameters.hpp"
+#include "models/rtl/support.hpp"
 #include "models/support/error.hpp"
 
 namespace isovp {

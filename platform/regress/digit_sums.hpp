@@ -11,7 +11,7 @@ inline constexpr unsigned segment_bits = 32;
 
 /// Whether a word may spell p.
 inline bool has_two_zeros(const Representation& form) {
-  return form.form == Form::radix || form.form == Form::ffm;
+  return form.form == Form::radix || form.form == Form::ffm || form.form == Form::montgomery;
 }
 
 /// Of a radix-R word's digit k. The top digit has a smaller one.

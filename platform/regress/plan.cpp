@@ -33,8 +33,9 @@ class Timeline {
     const Word& word = action.word;
     Cycle begin = (fits_beside_latest(word) ? free_from_ - 1 : free_from_) + action.gap;
     if (action.timing != Action::Timing::at_once) {
-      const Cycle written =
-          std::max(written_at_[word.lanes[0].read_a], written_at_[word.lanes[0].read_b]);
+      Cycle written = 0;
+      for (const Lane& lane : word.lanes)
+        written = std::max({written, written_at_[lane.read_a], written_at_[lane.read_b]});
       begin = std::max(begin, written + (action.timing == Action::Timing::after_write ? 1 : 0));
     }
     if (action.loops) {
@@ -45,6 +46,8 @@ class Timeline {
       add_sequencer_word(action, begin);
     } else if (word.resets_converter) {
       add_abandoned_conversion(word, begin);
+    } else if (machine_.shares_ports) {
+      add_transfers(word, begin);
     } else {
       add_operation(word, begin);
     }
@@ -92,7 +95,8 @@ class Timeline {
 
   [[nodiscard]] bool fits_beside_latest(const Word& word) const {
     const auto latest = slots_.find(free_from_ - 1);
-    return word.writes() && latest != slots_.end() && latest->second.word.issues() &&
+    return !machine_.shares_ports && word.writes() && latest != slots_.end() &&
+           latest->second.word.issues() &&
            !latest->second.word.lanes[machine_.results[word.lanes[0].result].read_lane].reads();
   }
 
@@ -138,6 +142,56 @@ class Timeline {
     return std::max<Cycle>(std::ranges::max(others), 1) - 1;
   }
 
+  /// Whether shared ports have time for a transfer.
+  [[nodiscard]] bool can_transfer(Cycle cycle) const {
+    const auto taken = port_cycles_.lower_bound(cycle);
+    return taken == port_cycles_.end() || *taken >= cycle + machine_.transfer_cycles();
+  }
+
+  Slot& transfer_at(Cycle cycle) {
+    for (unsigned row = 0; machine_.shares_ports && row < machine_.transfer_cycles(); ++row)
+      port_cycles_.insert(cycle + row);
+    return slots_[cycle];
+  }
+
+  /// The second load of an earlier operation may also be the first of a later one.
+  [[nodiscard]] bool can_load(Cycle cycle, const Lane& operands) const {
+    const auto slot = slots_.find(cycle);
+    return can_transfer(cycle) ||
+           (slot != slots_.end() && slot->second.word.starts == 0 &&
+            slot->second.word.lanes[0] == Lane{operands.read_a, operands.read_b});
+  }
+
+  /// An operation on shared ports: one or two loads, and a store for each result.
+  void add_transfers(const Word& word, Cycle issue) {
+    const Lane& operation = word.lanes[0];
+    const Result& result = machine_.results[operation.result];
+    const auto due = [&](unsigned lane) {
+      return issue + machine_.results[word.lanes[lane].result].delay;
+    };
+    issue = std::max(issue, free_from(result.unit));
+    while (!can_load(issue, operation) || !can_transfer(due(0)) ||
+           (result.reads() == 2 && !can_transfer(machine_.last_read(result, issue))) ||
+           (word.lanes[2].writes() && !can_transfer(due(2))))
+      ++issue;
+
+    for (unsigned part = 0; part < result.reads(); ++part) {
+      transfer_at(issue + part * machine_.transfer_cycles()).word.lanes[0] = {
+          word.lanes[part].read_a, word.lanes[part].read_b};
+    }
+    begin_at(issue).operation = operation.result;
+    start(result.unit, issue);
+    if (result.kind == OpKind::convert) conversions_end_ = due(0);
+    for (unsigned lane = 0; lane < max_lanes; ++lane) {
+      const Lane& target = word.lanes[lane];
+      if (!target.writes()) continue;
+      Slot& store = transfer_at(due(lane));
+      store.word.lanes[lane % 2] = {.write = target.write, .result = target.result};
+      store.issued[lane % 2] = issue;
+      written_at_[target.write] = due(lane) + machine_.transfer_cycles() - 1;
+    }
+  }
+
   void add_operation(const Word& word, Cycle issue) {
     const Lane& operation = word.lanes[0];
     const Result& result = machine_.results[operation.result];
@@ -159,7 +213,13 @@ class Timeline {
 
   void add_abandoned_conversion(const Word& word, Cycle issue) {
     issue = std::max(issue, free_from(Machine::converter_unit));
+    while (!can_transfer(issue)) ++issue;
     begin_at(issue).lanes[0].read_a = word.lanes[0].read_a;
+    if (machine_.shares_ports) {
+      transfer_at(issue).word.operation = static_cast<std::uint8_t>(
+          std::ranges::find(machine_.results, OpKind::convert, &Result::kind) -
+          machine_.results.begin());
+    }
     start(Machine::converter_unit, issue);
     // The reset must spare the earlier conversions that are still in flight.
     const Cycle abandoned = std::max(issue + 2 + word.count, conversions_end_ + 1);
@@ -208,6 +268,9 @@ class Timeline {
     // A conversion must not be the write-back that it sends elsewhere.
     if (word.opcode == Opcode::write_at) begin = std::max(begin, conversions_end_ + 1);
     begin = gap_for(begin, cycles + (before ? 1 : 0));
+    // A callee and a `store` need the ports.
+    while ((word.calls() || word.opcode == Opcode::store) && port_cycles_.contains(begin))
+      begin = gap_for(begin + 1, cycles);
     if (before) begin = place(*before, begin, 1);
     begins_.push_back(begin);
     place(word, begin, cycles);
@@ -265,6 +328,7 @@ class Timeline {
                             (word.starts & converter_start) == 0 && !word.resets_converter;
       last = has_room ? cycle : cycle + slot.cycles;
     }
+    if (!port_cycles_.empty()) last = std::max(last, *port_cycles_.rbegin());
     slots_[std::max(last, last_busy_cycle())].word.returns = true;
   }
 
@@ -275,6 +339,7 @@ class Timeline {
   std::vector<Cycle> begins_;
   Cycle free_from_ = 1;
   std::vector<Cycle> unit_free_from_;
+  std::set<Cycle> port_cycles_;  ///< Those in which shared ports move a row.
   Cycle conversions_end_ = 0;
   std::map<Cycle, Cycle> jumps_;  ///< The cycle of each jump, and that of its target.
   /// By the number of actions that come before the jump's target, or before the loop's end.

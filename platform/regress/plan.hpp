@@ -11,7 +11,8 @@ namespace isovp {
 
 /// One step of a program that has no schedule yet. It is one of:
 /// - an operation, whose word names both its issue and its write-back in lane 0, and which runs in
-///   the lane of its result;
+///   the lane of its result. One in F_p² has the imaginary parts in lane 1, and may leave that part
+///   of its result unwritten. A butterfly may write its other result as lanes 2 and 3 say;
 /// - a conversion to abandon, whose word reads, resets the converter, and counts the
 ///   cycles between;
 /// - a sequencer word, where a call names an earlier routine by its index. A `call_times` brings

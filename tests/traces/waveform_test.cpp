@@ -48,7 +48,7 @@ TEST_CASE("waveforms hold the values that the run reported") {
     CHECK(waves.in_cycle(scope + "pc", 23) == 5);
     CHECK((waves.in_cycle(scope + "operation", 18) >> 72) == ('m' << 16 | 'u' << 8 | 'l'));
     CHECK(waves.in_cycle(scope + "byte_data", 52) == 0xb9);
-    CHECK(waves.in_cycle(level == "rtl" ? "isovp.rtl.top.isovp_accelerator.u_datapath.b"
+    CHECK(waves.in_cycle(level == "rtl" ? "isovp.rtl.top.isovp_accelerator.g_words.u_datapath.b"
                                         : "isovp.model.operand_b.digit0",
                          2) == 4);
 

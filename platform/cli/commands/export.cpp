@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "models/rtl/parameters.hpp"
+#include "models/rtl/support.hpp"
 #include "models/support/error.hpp"
 #include "platform/cli/options/workload_options.hpp"
 #include "platform/cli/reports/reporting.hpp"

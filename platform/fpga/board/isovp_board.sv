@@ -95,7 +95,7 @@ module isovp_board #(
     .axi_rready_i (1'b1),
     .axi_rdata_o  (rdata),
     .axi_rresp_o  (rresp),
-    .trace_flip_i ({isovp_pkg::Lanes{1'b0}}),
+    .trace_flip_i ({isovp_pkg::WriteLanes{1'b0}}),
     .trace_halt_i (1'b0),
     .trace_busy_o (busy_o),
     .trace_done_o (done_o),

@@ -51,7 +51,7 @@ module isovp_tb;
     .axi_rready_i (1'b1),
     .axi_rdata_o  (rdata),
     .axi_rresp_o  (rresp),
-    .trace_flip_i ({isovp_pkg::Lanes{1'b0}}),
+    .trace_flip_i ({isovp_pkg::WriteLanes{1'b0}}),
     .trace_halt_i (1'b0)
   );
   // verilator lint_on PINMISSING

@@ -64,7 +64,10 @@ std::uint32_t segment_of(const mpz_class& number, unsigned k) {
 }  // namespace
 
 CarryCoverage::CarryCoverage(const Representation& form)
-    : form_(form), p_(modulus(form)), power_(mpz_class(1) << bits_of(p_)), inverse_(-p_) {
+    : form_(form),
+      p_(modulus(form) * (form.form == Form::montgomery ? 2 : 1)),
+      power_(mpz_class(1) << bits_of(p_)),
+      inverse_(-p_) {
   mpz_invert(inverse_.get_mpz_t(), inverse_.get_mpz_t(), power_.get_mpz_t());
 }
 
@@ -97,7 +100,7 @@ std::vector<std::string> CarryCoverage::out_of_reach() const {
   }
   if (form_.form == Form::ffm) return cases;
   if (whole_segments() < 2) cases.emplace_back("a carry through a whole segment of an adder");
-  if (form_.form != Form::binary && !product_can_overflow())
+  if (form_.form == Form::reduced_montgomery && !product_can_overflow())
     cases.push_back(fmt::format("a product that {}", overflows));
   return cases;
 }
@@ -119,6 +122,7 @@ void CarryCoverage::add_digit_bins(Bins& bins) const {
 void CarryCoverage::add_segment_bins(Bins& bins) const {
   using enum OpKind;
   for (const OpKind kind : {add, sub, mul}) {
+    if (kind == mul && form_.form == Form::montgomery) return;
     bins[result_bin(kind, corrected)];
     bins[result_bin(kind, uncorrected)];
     if (kind == add || (kind == mul && product_can_overflow())) bins[result_bin(kind, overflows)];
@@ -141,6 +145,7 @@ void CarryCoverage::add_segment_bins(Bins& bins) const {
 
 void CarryCoverage::see(OpKind kind, const Value& a, const Value& b, const Value& result,
                         Bins& bins) const {
+  if (kind == OpKind::mul && form_.form == Form::montgomery) return;
   if (form_.form == Form::ffm) {
     see_root_digits(kind, a, b, result, bins);
   } else if (form_.form != Form::radix) {

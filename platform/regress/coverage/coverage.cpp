@@ -21,7 +21,6 @@ constexpr std::array region_names = {"registers", "buffer", "RAM", "ROM"};
 
 constexpr std::array situations = {
     "pipeline: full of products",
-    "pipeline: issue and write-back in one word",
     "pipeline: in flight through a call",
     "pipeline: in flight through a byte word",
     "operand: 0",
@@ -101,7 +100,9 @@ FunctionalCoverage::FunctionalCoverage(const Machine& machine, const Image& imag
     for (const std::string& name : BranchCoverage::all_bins()) bins_[name];
   }
   const unsigned lanes = machine.design.lanes;
-  for (unsigned pair = 0; pair < lanes * lanes; ++pair) {
+  if (machine.shares_ports) bins_.merge(TransferCoverage::all_bins(machine));
+  for (unsigned pair = 0; !machine.shares_ports && pair < lanes * lanes; ++pair) {
+    bins_["pipeline: issue and write-back in one word"];
     for (const std::string_view when : {cycle_before, same_cycle}) {
       for (const char operand : {'A', 'B'})
         bins_[fresh_operand_bin(machine, operand, pair / lanes, pair % lanes, when)];
@@ -158,8 +159,9 @@ Verdict FunctionalCoverage::on_step(const Step& step) {
   }
   for (const RetiredOperation& operation : step.retired) see_write_back(operation);
   for (unsigned lane = 0; word.issues() && lane < max_lanes; ++lane) {
-    if (word.lanes[lane].reads()) see_issue(step, lane);
+    if (word.lanes[lane].reads() && !machine_.shares_ports) see_issue(step, lane);
   }
+  if (machine_.shares_ports) run_.transfers.see(step, machine_, bins_);
   if (const unsigned lanes = machine_.design.lanes; lanes > 1 && word.opcode == Opcode::datapath) {
     hit(all_lanes_bin(lanes, "issue"), std::ranges::count_if(word.lanes, &Lane::reads) == lanes);
     hit(all_lanes_bin(lanes, "write back"), step.retired.size() == lanes);
@@ -209,7 +211,7 @@ void FunctionalCoverage::see_conversion_start(const Step& step) {
 void FunctionalCoverage::see_write_back(const RetiredOperation& operation) {
   const Result& result = *operation.result;
   const Representation& form = machine_.representation;
-  const auto& [a, b, flag] = operation.real;
+  const auto& [a, b, flag] = result.part == 0 ? operation.real : operation.imaginary;
   hit("result: " + result.name);
   hit("pipeline: in flight through a call", run_.latest_call > operation.issued);
   hit("pipeline: in flight through a byte word", run_.latest_byte_word > operation.issued);
@@ -217,12 +219,12 @@ void FunctionalCoverage::see_write_back(const RetiredOperation& operation) {
     hit(flag ? "flag: select with it set" : "flag: select with it clear", *a != *b);
   } else if (result.kind == OpKind::convert) {
     hit("convert: of p", has_two_zeros(form) && *a == zero_as_p_);
-  } else {
+  } else if (result.kind != OpKind::invert) {
     see_operand(*a);
     see_operand(*b);
     carries_.see(result.kind, *a, *b, *operation.value, bins_);
   }
-  if (result.kind == OpKind::mul) see_product(operation);
+  if (result.kind == OpKind::mul && result.part == 0) see_product(operation);
   if (result.kind == OpKind::add && !has_two_zeros(form))
     hit("operand: the sum is p", *a != Value{} && *operation.value == Value{});
 }

@@ -11,6 +11,7 @@
 #include "platform/regress/coverage/branch_coverage.hpp"
 #include "platform/regress/coverage/carry_coverage.hpp"
 #include "platform/regress/coverage/compare_coverage.hpp"
+#include "platform/regress/coverage/transfer_coverage.hpp"
 #include "platform/regress/host_script.hpp"
 
 namespace isovp {
@@ -67,6 +68,7 @@ class FunctionalCoverage final : public Observer {
     unsigned sponge_position = 0;
     BranchCoverage branches{};
     CompareCoverage compares{};
+    TransferCoverage transfers{};
   };
   Run run_;
 };

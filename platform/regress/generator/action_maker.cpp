@@ -1,6 +1,7 @@
 #include "platform/regress/generator/action_maker.hpp"
 
 #include "models/arith/keccak.hpp"
+#include "models/design/datapath.hpp"
 
 namespace isovp {
 namespace {
@@ -39,7 +40,9 @@ std::vector<RamAddress> ActionMaker::claim_words(unsigned count) {
 std::vector<std::uint8_t> ActionMaker::results_of(OpKind kind) const {
   std::vector<std::uint8_t> results;
   for (std::size_t index = 0; index < machine_.results.size(); ++index) {
-    if (machine_.results[index].kind == kind) results.push_back(static_cast<std::uint8_t>(index));
+    const Result& result = machine_.results[index];
+    if (result.kind == kind && result.part == 0)
+      results.push_back(static_cast<std::uint8_t>(index));
   }
   return results;
 }
@@ -47,13 +50,41 @@ std::vector<std::uint8_t> ActionMaker::results_of(OpKind kind) const {
 Action ActionMaker::operation(OpKind kind, RamAddress write, RamAddress a, RamAddress b) {
   const std::vector<std::uint8_t> results = results_of(kind);
   const std::uint8_t result = results.size() == 1 ? results.front() : random_.pick(results);
-  return {.word = {.lanes = {Lane{.read_a = a, .read_b = b, .write = write, .result = result}}}};
+  return with_result(result, {{.read_a = a, .read_b = b, .write = write}, {a, b}});
+}
+
+Action ActionMaker::with_result(std::uint8_t result, const Parts& parts) const {
+  Action action{.word = {.lanes = {parts.real}}};
+  action.word.lanes[0].result = result;
+  if (machine_.results[result].degree == 2) {
+    action.word.lanes[1] = parts.imaginary;
+    action.word.lanes[1].result = result + 1;
+  }
+  return action;
 }
 
 Action ActionMaker::random_operation(OpKind kind) {
   const RamAddress write = random_.pick(variables);
   const RamAddress a = random_.pick(operands);
-  return operation(kind, write, a, random_.one_in(8) ? a : random_.pick(operands));
+  Action action = operation(kind, write, a, random_.one_in(8) ? a : random_.pick(operands));
+  if (machine_.results[action.word.lanes[0].result].degree == 2) add_imaginary_parts(action.word);
+  return action;
+}
+
+void ActionMaker::add_imaginary_parts(Word& word) {
+  std::vector<RamAddress> targets = variables;
+  std::erase(targets, word.lanes[0].write);
+  random_.shuffle(targets);
+  word.lanes[1].read_a = random_.pick(operands);
+  word.lanes[1].read_b = random_.pick(operands);
+  if (!random_.one_in(8)) word.lanes[1].write = targets[0];
+
+  const std::uint8_t own = word.lanes[0].result;
+  const Result& result = machine_.results[own];
+  if (!is_butterfly(machine_, result) || random_.one_in(4)) return;
+  const auto other = static_cast<std::uint8_t>(result.kind == OpKind::add ? own + 2 : own - 2);
+  word.lanes[2] = {.write = targets[1], .result = other};
+  word.lanes[3] = {.write = targets[2], .result = static_cast<std::uint8_t>(other + 1)};
 }
 
 OpKind ActionMaker::random_kind() {

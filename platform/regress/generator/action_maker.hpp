@@ -22,9 +22,16 @@ class ActionMaker {
   /// Words that no earlier claim gave.
   std::vector<RamAddress> claim_words(unsigned count);
 
-  /// As indices into Machine::results.
+  /// The words of an operation. One in F_p has no use for the second.
+  struct Parts {
+    Lane real;
+    Lane imaginary;
+  };
+
+  /// As indices into Machine::results, without the imaginary parts.
   [[nodiscard]] std::vector<std::uint8_t> results_of(OpKind kind) const;
-  /// On any unit that can do it.
+  [[nodiscard]] Action with_result(std::uint8_t result, const Parts& parts) const;
+  /// On any unit that can do it. One in F_p² takes the same words twice, and writes the real part.
   Action operation(OpKind kind, RamAddress write, RamAddress a, RamAddress b);
   Action random_operation(OpKind kind);
   OpKind random_kind();
@@ -45,6 +52,8 @@ class ActionMaker {
   std::vector<RamAddress> converted;
 
  private:
+  void add_imaginary_parts(Word& word);
+
   const Machine& machine_;
   RandomChoices& random_;
   std::set<RamAddress> claimed_;

@@ -13,9 +13,8 @@ namespace isovp {
 namespace {
 
 constexpr unsigned most_drilled_pairs = 120;
+constexpr unsigned most_inversions = 12;
 constexpr unsigned most_ram_operations = 3000;
-/// An operation may take a ROM word to issue, one to write back, and a `wait` behind each.
-constexpr unsigned most_words_of_action = 4;
 /// For what a drill adds after it has last asked for room.
 constexpr unsigned spare_actions = 48;
 
@@ -31,6 +30,8 @@ class Drill {
   }
 
   [[nodiscard]] bool has_room(unsigned ram_words = 0) const {
+    // An operation may take a ROM word for each read and write-back, and a `wait` behind each.
+    const unsigned most_words_of_action = machine_.shares_ports ? 6 : 4;
     return free_words_.size() >= ram_words &&
            (actions_.size() + spare_actions) * most_words_of_action < machine_.design.rom_words;
   }
@@ -45,6 +46,25 @@ class Drill {
     const RamAddress word = claim_word();
     plan_.constants[word] = element;
     return word;
+  }
+
+  /// Computes a word that no constant can be.
+  RamAddress operand(const SolvedOperand& solved, RamAddress zero) {
+    const Representation& form = machine_.representation;
+    if (!solved.is_lazy) return constant(solved.element);
+    const auto computed = [&](OpKind kind, RamAddress word, RamAddress a, RamAddress b) {
+      add(make.operation(kind, word, a, b));
+      return word;
+    };
+    if (form.form == Form::radix) {
+      const RamAddress word = constant(solved.element);
+      return computed(OpKind::sub, word, word, zero);
+    }
+    // Modulo 2p, 0 - (p - x) is x + p. The word p itself is a sum.
+    const mpz_class& p = machine_.prime.value;
+    const RamAddress word = constant(solved.element == 0 ? 1 : mpz_class(p - solved.element));
+    return solved.element == 0 ? computed(OpKind::add, word, word, constant(p - 1))
+                               : computed(OpKind::sub, word, zero, word);
   }
 
   RamAddress random_constant() { return constant(random_.below(machine_.prime.value)); }
@@ -100,20 +120,22 @@ Plan operand_drill(const Machine& machine, OpKind kind, RandomChoices& random) {
   Drill drill(machine, random);
   const RamAddress zero = drill.constant(0);
   const RamAddress target = drill.claim_word();
-  const auto word_of = [&](const SolvedOperand& operand) {
-    const RamAddress word = drill.constant(operand.element);
-    if (operand.is_lazy) drill.add(drill.make.operation(OpKind::sub, word, word, zero));
-    return word;
-  };
-  for (unsigned pair = 0; pair < most_drilled_pairs && drill.has_room(2); ++pair) {
+  const RamAddress imaginary_target = machine.shares_ports ? drill.claim_word() : idle_address;
+  const bool is_unary = kind == OpKind::convert || kind == OpKind::invert;
+  const unsigned pairs = kind == OpKind::invert ? most_inversions
+                         : machine.shares_ports ? most_drilled_pairs / 4
+                                                : most_drilled_pairs;
+  Lane before = {zero, zero};
+  for (unsigned pair = 0; pair < pairs && drill.has_room(machine.shares_ports ? 4 : 2); ++pair) {
     const auto [a, b] = solve_operands(machine.representation, kind, random);
-    const RamAddress a_word = word_of(a);
-    const RamAddress b_word = kind == OpKind::convert ? idle_address : word_of(b);
-    Action action = drill.make.operation(kind, target, a_word, b_word);
-    for (const std::uint8_t result : drill.make.results_of(kind)) {
-      action.word.lanes[0].result = result;
-      drill.add(action);
-    }
+    const RamAddress a_word = drill.operand(a, zero);
+    const RamAddress b_word = is_unary ? idle_address : drill.operand(b, zero);
+    const Lane real = drill.make.operation(kind, target, a_word, b_word).word.lanes[0];
+    // Each pair serves as real parts, and then as the imaginary parts of the next.
+    before.write = imaginary_target;
+    for (const std::uint8_t result : drill.make.results_of(kind))
+      drill.add(drill.make.with_result(result, {real, before}));
+    before = real;
   }
   return drill.finish();
 }
@@ -126,7 +148,7 @@ Plan ram_drill(const Machine& machine, RandomChoices& random) {
     const std::size_t among = random.one_in(2) ? targets.size() : 4 * machine.design.lanes;
     return targets.rbegin()[random.below(std::min(among, targets.size()))];
   };
-  while (targets.size() < most_ram_operations && drill.has_room()) {
+  while (targets.size() < most_ram_operations / machine.transfer_cycles() && drill.has_room()) {
     const RamAddress a = operand();
     const RamAddress b = operand();
     const bool is_new = drill.has_room(1);
@@ -134,7 +156,8 @@ Plan ram_drill(const Machine& machine, RandomChoices& random) {
     // Sums never dwindle to 0, as differences of equal words would.
     Action action = drill.make.operation(OpKind::add, targets.back(), a, b);
     // Once every word has a content, a read may meet its write or come before it.
-    if (targets.size() > machine.design.ram_words + 4 * machine.longest_delay())
+    if (!machine.shares_ports &&
+        targets.size() > machine.design.ram_words + 4 * machine.longest_delay())
       action.timing = random.pick({Action::Timing::with_write, Action::Timing::at_once});
     drill.add(action);
   }

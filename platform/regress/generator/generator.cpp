@@ -21,11 +21,17 @@ Plan conversion_drill(const Machine& machine, RandomChoices& random) {
   return operand_drill(machine, OpKind::convert, random);
 }
 
+Plan inversion_drill(const Machine& machine, RandomChoices& random) {
+  return operand_drill(machine, OpKind::invert, random);
+}
+
 std::vector<PlanMaker> drills_of(const Design& design) {
   std::vector<PlanMaker> drills = {bus_drill, count_drill,  compare_drill,   rom_drill,
                                    ram_drill, length_drill, conversion_drill};
   if (design.hash != Hash::none) drills.push_back(padding_drill);
   if (design.branches) drills.push_back(number_drill);
+  if (design.invert_algorithm != Inverter::none) drills.push_back(inversion_drill);
+  if (design.ram_ports == RamPorts::shared) drills.push_back(transfer_word_drill);
   return drills;
 }
 

@@ -219,6 +219,39 @@ Plan rom_drill(const Machine& machine, RandomChoices& random) {
   return plan_of(steps);
 }
 
+Plan transfer_word_drill(const Machine& machine, RandomChoices& random) {
+  StepMaker steps(machine, random);
+  const RomAddress first = random.between(1, machine.design.rom_words - 2);
+  steps.write_words(first + 1, {return_word});
+  const auto address = [&] {
+    const unsigned words = machine.design.ram_words;
+    return static_cast<RamAddress>(random.pick(
+        {random.between(1, words - 1), words - 1, 1U << random.below(bits_for(words))}));
+  };
+  for (unsigned turn = 0; turn < 1200; ++turn) {
+    const auto index = static_cast<std::uint8_t>(random.below(machine.results.size()));
+    const Result& result = machine.results[index];
+    Word word{.operation = index};
+    if (random.one_in(2)) {
+      word.starts = 1U << result.unit;
+      word.lanes[0] = {address(), address()};
+    } else {
+      word.lanes[0] = {.write = address(), .result = index};
+      if (random.one_in(2)) word.lanes[1].write = address();
+    }
+    RawWord raw = steps.encoding.encode(word);
+    for (unsigned flips = random.below(3); flips > 0; --flips)
+      raw[0] ^= std::uint64_t{1} << random.below(machine.word_bits);
+    const Word changed = steps.encoding.decode(raw);
+    if (changed.opcode != Opcode::illegal &&
+        (changed.opcode != Opcode::datapath || changed.writes()))
+      continue;
+    steps.write_rom(first, raw);
+    steps.run_from(first);
+  }
+  return plan_of(steps);
+}
+
 Plan number_drill(const Machine& machine, RandomChoices& random) {
   using enum Opcode;
   StepMaker steps(machine, random);

@@ -20,4 +20,7 @@ Plan rom_drill(const Machine& machine, RandomChoices& random);
 /// The number register against operands that differ from it in one bit. It needs branches.
 Plan number_drill(const Machine& machine, RandomChoices& random);
 
+/// Runs words for shared ports that are a bit or two away from a legal one.
+Plan transfer_word_drill(const Machine& machine, RandomChoices& random);
+
 }  // namespace isovp

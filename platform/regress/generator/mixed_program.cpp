@@ -32,6 +32,7 @@ class ProgramGenerator {
     for (unsigned left = random_.between(4, 12); left > 0; --left) {
       add_passage(main);
       if (has_branches() && random_.one_in(2)) add_branch_passage(main);
+      if (machine_.shares_ports && random_.one_in(4)) add_shared_loads(main);
     }
     // What the sponge has absorbed shows only in what it gives.
     if (make_.uses_bytes && has_keccak()) fill_window(main);
@@ -107,13 +108,20 @@ class ProgramGenerator {
   /// Fills one pipeline, or all lanes.
   void add_burst(Actions& actions) {
     const OpKind kind = random_.one_in(2) ? OpKind::mul : make_.random_kind();
-    const unsigned length = std::min(machine_.design.mul.latency + 2, longest_burst);
+    const unsigned length = machine_.shares_ports
+                                ? 2 * machine_.design.mul.count + 2
+                                : std::min(machine_.design.mul.latency + 2, longest_burst);
     const bool keeps_unit =
         machine_.design.lanes + machine_.design.mul.count > 2 && random_.one_in(2);
     for (unsigned i = 0; i < length; ++i) {
       Action action = make_.random_operation(kind);
       action.timing = Timing::at_once;
-      if (keeps_unit && i > 0) action.word.lanes[0].result = actions.back().word.lanes[0].result;
+      if (keeps_unit && i > 0) {
+        const auto& lanes = action.word.lanes;
+        const Lane imaginary = lanes[1].reads() ? lanes[1] : Lane{lanes[0].read_b, lanes[0].read_a};
+        action.word =
+            make_.with_result(actions.back().word.lanes[0].result, {lanes[0], imaginary}).word;
+      }
       actions.push_back(action);
     }
   }
@@ -127,6 +135,24 @@ class ProgramGenerator {
       (random_.one_in(2) ? action.word.lanes[0].read_a : action.word.lanes[0].read_b) = latest;
       if (random_.one_in(machine_.design.bypass ? 2 : 4)) action.timing = Timing::with_write;
       latest = action.word.lanes[0].write;
+      actions.push_back(action);
+    }
+  }
+
+  /// Each operation can start on the load that brings the imaginary parts of the one before. An
+  /// inversion among them must take its units from that one, and hand them to the next.
+  void add_shared_loads(Actions& actions) {
+    const bool can_invert = machine_.design.invert_algorithm != Inverter::none;
+    Lane latest;
+    for (unsigned left = random_.between(2, 6); left > 0; --left) {
+      const bool inverts = can_invert && random_.one_in(16);
+      Action action = make_.random_operation(inverts ? OpKind::invert : make_.random_kind());
+      action.timing = Timing::at_once;
+      if (latest.reads()) {
+        action.word.lanes[0].read_a = latest.read_a;
+        action.word.lanes[0].read_b = latest.read_b;
+      }
+      latest = action.word.lanes[1];
       actions.push_back(action);
     }
   }

@@ -11,7 +11,8 @@ namespace isovp {
 
 struct SolvedOperand {
   mpz_class element;
-  /// In radix-R digits: its digit 0 must be the radix, not 0. Subtracting 0 makes it so.
+  /// It must be the element's other word: in radix-R digits with digit 0 at the radix, and in Su
+  /// and Bai's form not below p.
   bool is_lazy = false;
 };
 

@@ -7,8 +7,8 @@
 #include "firmware/toolchain/assembler/assembly.hpp"
 #include "models/bus/map/register_map.hpp"
 #include "models/isa/encoding.hpp"
-#include "models/rtl/parameters.hpp"
 #include "models/rtl/sources.hpp"
+#include "models/rtl/support.hpp"
 #include "models/support/error.hpp"
 #include "platform/workloads/loading.hpp"
 
