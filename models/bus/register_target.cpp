@@ -161,10 +161,7 @@ tlm::tlm_response_status RegisterTarget::write_register(unsigned offset, std::ui
   switch (offset) {
     case reg::start:
       if (busy() || value >= machine().design.rom_words) return tlm::TLM_GENERIC_ERROR_RESPONSE;
-      registers_.busy = true;
-      registers_.done = false;
-      registers_.outcome.fault = Fault::none;
-      start_core(value, limit, delay);
+      begin_run(value, delay);
       break;
     case reg::status: registers_.done = registers_.done && (value & reg::status_done) == 0; break;
     case reg::irq_enable: registers_.irq_enable = (value & 1) != 0; break;
@@ -178,6 +175,13 @@ tlm::tlm_response_status RegisterTarget::write_register(unsigned offset, std::ui
   }
   request_irq(registers_.done && registers_.irq_enable);
   return tlm::TLM_OK_RESPONSE;
+}
+
+void RegisterTarget::begin_run(RomAddress entry, const sc_core::sc_time& delay) {
+  registers_.busy = true;
+  registers_.done = false;
+  registers_.outcome.fault = Fault::none;
+  start_core(entry, registers_.limit, delay);
 }
 
 void RegisterTarget::access_memory(const Access& access) {

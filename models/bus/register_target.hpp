@@ -20,6 +20,13 @@ class RegisterTarget : public Accelerator {
     reconfigure_core();
   }
 
+  /// What a write of START does, for a front end that is wired to the control unit. It may come in
+  /// the last cycle of a run, which then does not show as done.
+  void launch(RomAddress entry) {
+    begin_run(entry, sc_core::SC_ZERO_TIME);
+    request_irq(false);
+  }
+
   /// Of the latest run, for a front end that is wired to the registers.
   [[nodiscard]] const Outcome& outcome() const { return registers_.outcome; }
 
@@ -78,6 +85,7 @@ class RegisterTarget : public Accelerator {
   [[nodiscard]] std::uint32_t read_register(unsigned offset, const sc_core::sc_time& delay) const;
   tlm::tlm_response_status write_register(unsigned offset, std::uint32_t value,
                                           const sc_core::sc_time& delay);
+  void begin_run(RomAddress entry, const sc_core::sc_time& delay);
   unsigned debug_ram(const tlm::tlm_generic_payload& txn);
   void access_memory(const Access& access);
   void access_ram(const Access& access);

@@ -44,11 +44,10 @@ void ControlUnit::on_clock() {
     request_ = start.read();
     sequencer_.stop(Fault::none);
     rom->fetch_nothing();
-  } else if (sequencer_.running()) {
-    end_cycle();
-  } else if (start.read() != request_) {
-    begin_run();
+    return;
   }
+  if (sequencer_.running()) end_cycle();
+  if (!sequencer_.running() && start.read() != request_) begin_run();
 }
 
 void ControlUnit::begin_run() {

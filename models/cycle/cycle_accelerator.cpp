@@ -73,7 +73,8 @@ Cycle CycleAccelerator::cycles_so_far(const sc_core::sc_time& /*delay*/) const {
 }
 
 void CycleAccelerator::on_completion() {
-  if (busy()) finish(completion_.read().outcome);
+  if (busy() && completion_.read().serial == start_.read().serial)
+    finish(completion_.read().outcome);
 }
 
 }  // namespace isovp

@@ -81,7 +81,9 @@ std::span<const std::string_view> multiplier_names() {
 
 UnitFamily family_of(const Design& design) {
   switch (multiplier_of(design).form) {
-    case Form::radix: return design.reconfigurable ? UnitFamily::reconfigurable : UnitFamily::radix;
+    case Form::radix:
+      return design.reconfigurable && design.mul.interval != 1 ? UnitFamily::reconfigurable
+                                                               : UnitFamily::radix;
     case Form::montgomery: return UnitFamily::quadratic;
     case Form::reduced_montgomery: return UnitFamily::mont;
     default: return UnitFamily::ffm;

@@ -33,4 +33,14 @@ Machine elaborate(const Design& design, const Prime& prime) {
   return machine;
 }
 
+std::vector<Machine> configurations_of(const Machine& machine) {
+  std::vector<Machine> machines = {machine};
+  for (const auto& [name, digits] : machine.design.digits) {
+    if (const Prime prime = parse_prime(name);
+        machine.design.reconfigurable && prime.value != machine.prime.value)
+      machines.push_back(elaborate(machine.design, prime));
+  }
+  return machines;
+}
+
 }  // namespace isovp

@@ -25,6 +25,22 @@ module isovp_accelerator #(
   output logic [31:0]                      axi_rdata_o,
   output logic [1:0]                       axi_rresp_o,
 
+`ifdef ISOVP_ROCC
+  // The coprocessor's port, which docs/cgrha.md describes. isovp_pkg defines the macro if there is one.
+  input  logic                             rocc_valid_i,
+  output logic                             rocc_ready_o,
+  input  logic [6:0]                       rocc_funct7_i,
+  input  logic [63:0]                      rocc_rs1_i,
+  input  logic [63:0]                      rocc_rs2_i,
+  output logic                             memory_read_o,
+  output logic                             memory_write_o,
+  output logic [31:0]                      memory_address_o,
+  output logic [3:0]                       memory_bytes_o,
+  output logic [63:0]                      memory_data_o,
+  input  logic [63:0]                      memory_data_i,
+  output logic                             trace_launch_o,   // A request's routine runs next.
+`endif
+
   // The trace port. In hardware, tie the inputs low and leave the outputs open.
   input  logic                             trace_halt_i,     // Ends the run with this cycle.
   output logic                             trace_busy_o,
@@ -85,6 +101,66 @@ module isovp_accelerator #(
   logic [2:0]                    fault;
   logic [isovp_pkg::RomBits-1:0] pc;
 
+  // From and to isovp_rocc_front_end.
+  logic [isovp_pkg::PrimeIndexBits-1:0] prime;
+  logic [isovp_pkg::RomBits-1:0]        launch_entry;
+  logic [isovp_pkg::RamBits-1:0]        side_word;
+  logic [isovp_pkg::BufferBits-1:0]     side_address;
+  logic [63:0]                          input_limb, output_limb, side_data, side_bytes;
+  logic [3:0]                           limb_index, side_write_bytes;
+  logic                                 launch, side_read, output_start, output_read;
+  logic                                 input_clear, input_valid, input_start, input_write;
+
+`ifdef ISOVP_ROCC
+  isovp_rocc_front_end u_rocc (
+    .clk_i,
+    .rst_ni,
+    .valid_i             (rocc_valid_i),
+    .ready_o             (rocc_ready_o),
+    .funct7_i            (rocc_funct7_i),
+    .rs1_i               (rocc_rs1_i),
+    .rs2_i               (rocc_rs2_i),
+    .memory_read_o,
+    .memory_write_o,
+    .memory_address_o,
+    .memory_bytes_o,
+    .memory_data_o,
+    .memory_data_i,
+    .prime_o             (prime),
+    .launch_o            (launch),
+    .entry_o             (launch_entry),
+    .finish_i            (finish),
+    .fault_i             (fault),
+    .pc_i                (pc),
+    .word_o              (side_word),
+    .limb_index_o        (limb_index),
+    .input_clear_o       (input_clear),
+    .input_valid_o       (input_valid),
+    .input_limb_o        (input_limb),
+    .input_start_o       (input_start),
+    .input_write_o       (input_write),
+    .output_start_o      (output_start),
+    .output_read_o       (output_read),
+    .output_limb_i       (output_limb),
+    .buffer_read_o       (side_read),
+    .buffer_write_bytes_o(side_write_bytes),
+    .buffer_address_o    (side_address),
+    .buffer_data_o       (side_data),
+    .buffer_data_i       (side_bytes)
+  );
+
+  assign trace_launch_o = launch;
+`else
+  logic unused_side;
+
+  assign prime = (isovp_pkg::PrimeIndexBits)'(isovp_pkg::FirstPrime);
+  assign {launch, launch_entry, side_word, limb_index, output_start, output_read} = '0;
+  assign {input_clear, input_valid, input_limb, input_start, input_write}         = '0;
+  assign {side_read, side_write_bytes, side_address, side_data}                   = '0;
+  assign unused_side = ^{output_limb, side_bytes, side_word, limb_index, output_start, output_read,
+                         input_clear, input_valid, input_limb, input_start, input_write};
+`endif
+
   isovp_registers u_registers (
     .clk_i,
     .rst_ni,
@@ -104,11 +180,13 @@ module isovp_accelerator #(
     .rom_selected_o   (rom_selected),
     .memory_data_i    (buffer_data | ram_data | rom_data),
     .start_o          (start),
+    .launch_i         (launch),
     .at_limit_o       (at_limit),
     .running_i        (running),
     .finish_i         (finish),
     .fault_i          (fault),
     .pc_i             (pc),
+    .prime_i          (prime),
     .busy_o           (trace_busy_o),
     .done_o           (trace_done_o),
     .fault_o          (trace_fault_o),
@@ -187,7 +265,8 @@ module isovp_accelerator #(
     .clk_i,
     .rst_ni,
     .start_i        (start),
-    .entry_i        (host_data[isovp_pkg::RomBits-1:0]),
+    .launch_i       (launch),
+    .entry_i        (launch ? launch_entry : host_data[isovp_pkg::RomBits-1:0]),
     .at_limit_i     (at_limit),
     .halt_i         (trace_halt_i),
     .calls_i        (calls),
@@ -247,6 +326,7 @@ module isovp_accelerator #(
     );
 
     assign {illegal, returns} = {is_illegal || is_bad, is_last};
+    assign output_limb        = '0;
     assign unused_lanes = ^{ends_routine, convert_start, convert_reset, mul_starts, selects, read_a,
                             read_b, write, loads, loaded};
 
@@ -278,8 +358,53 @@ module isovp_accelerator #(
       .host_data_i    (store_data),
       .host_data_o    (ram_data)
     );
+  end else if (isovp_pkg::Reconfigurable) begin : g_primes
+    logic unused_lanes;
+
+    assign {illegal, returns} = {is_illegal, ends_routine};
+    assign trace_ram_write_o  = write_backs || input_write;
+    assign unused_lanes       = ^{convert_reset, mul_starts, selects, loads, loaded};
+
+    isovp_cgrha_datapath u_datapath (
+      .clk_i,
+      .rst_ni,
+      .prime_i          (prime),
+      .running_i        (running),
+      .issues_i         (issues),
+      .writes_i         (write_backs),
+      .mul_start_i      (mul_starts[0]),
+      .convert_start_i  (convert_start),
+      .select_i         (selects[2:0]),
+      .read_a_i         (read_a),
+      .read_b_i         (read_b),
+      .write_i          (write),
+      .flag_i           (flag),
+      .flip_i           (trace_flip_i),
+      .written_address_o(trace_ram_address_o),
+      .written_o        (trace_ram_data_o),
+      .stores_i         (stores),
+      .operand_a_o      (operand_a),
+      .word_i           (side_word),
+      .limb_index_i     (limb_index),
+      .input_clear_i    (input_clear),
+      .input_valid_i    (input_valid),
+      .input_limb_i     (input_limb),
+      .input_start_i    (input_start),
+      .input_write_i    (input_write),
+      .output_start_i   (output_start),
+      .output_read_i    (output_read),
+      .output_limb_o    (output_limb),
+      .host_fetch_i     (host_fetch),
+      .host_address_i   (host_word),
+      .host_beat_i      (host_beat),
+      .host_selected_i  (ram_selected),
+      .host_store_i     (host_store),
+      .host_data_i      (store_data),
+      .host_data_o      (ram_data)
+    );
   end else begin : g_words
     assign {illegal, returns} = {is_illegal, ends_routine};
+    assign output_limb        = '0;
     assign trace_ram_write_o  = write_backs | (isovp_pkg::Lanes)'(loads);
 
     isovp_datapath u_datapath (
@@ -349,30 +474,35 @@ module isovp_accelerator #(
 
   isovp_byte_unit u_bytes (
     .clk_i,
-    .restart_i      (starting),
-    .running_i      (running),
-    .opcode_i       (opcode),
-    .phase_i        (phase),
-    .ending_i       (ending),
-    .bit_address_i  (operand[isovp_pkg::BufferBits+2:0]),
-    .byte_address_i (byte_address),
-    .ram_word_i     (operand_a),
-    .loads_o        (loads),
-    .loaded_o       (loaded),
-    .flag_o         (flag),
-    .offset_i       (offset),
-    .number_byte_i  (number_byte),
-    .borrow_i       (borrow),
-    .source_o       (source_byte),
-    .write_o        (trace_byte_write_o),
-    .write_address_o(trace_byte_address_o),
-    .write_data_o   (trace_byte_data_o),
-    .host_fetch_i   (host_fetch),
-    .host_address_i (host_address[isovp_pkg::BufferBits-1:2]),
-    .host_selected_i(buffer_selected),
-    .host_store_i   (host_store),
-    .host_data_i    (store_data),
-    .host_data_o    (buffer_data)
+    .restart_i         (starting),
+    .running_i         (running),
+    .opcode_i          (opcode),
+    .phase_i           (phase),
+    .ending_i          (ending),
+    .bit_address_i     (operand[isovp_pkg::BufferBits+2:0]),
+    .byte_address_i    (byte_address),
+    .ram_word_i        (operand_a),
+    .loads_o           (loads),
+    .loaded_o          (loaded),
+    .flag_o            (flag),
+    .offset_i          (offset),
+    .number_byte_i     (number_byte),
+    .borrow_i          (borrow),
+    .source_o          (source_byte),
+    .write_o           (trace_byte_write_o),
+    .write_address_o   (trace_byte_address_o),
+    .write_data_o      (trace_byte_data_o),
+    .side_read_i       (side_read),
+    .side_write_bytes_i(side_write_bytes),
+    .side_address_i    (side_address),
+    .side_data_i       (side_data),
+    .side_data_o       (side_bytes),
+    .host_fetch_i      (host_fetch),
+    .host_address_i    (host_address[isovp_pkg::BufferBits-1:2]),
+    .host_selected_i   (buffer_selected),
+    .host_store_i      (host_store),
+    .host_data_i       (store_data),
+    .host_data_o       (buffer_data)
   );
 
   assign trace_running_o = running;

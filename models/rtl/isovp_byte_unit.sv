@@ -28,6 +28,13 @@ module isovp_byte_unit (
   output logic [isovp_pkg::BufferBits-1:0] write_address_o,
   output logic [7:0]                       write_data_o,
 
+  // See isovp_rocc_front_end.
+  input  logic                             side_read_i,
+  input  logic [3:0]                       side_write_bytes_i,
+  input  logic [isovp_pkg::BufferBits-1:0] side_address_i,
+  input  logic [63:0]                      side_data_i,
+  output logic [63:0]                      side_data_o,
+
   // See isovp_registers.
   input  logic                             host_fetch_i,
   input  logic [isovp_pkg::BufferBits-3:0] host_address_i,
@@ -102,25 +109,64 @@ module isovp_byte_unit (
 
   assign write_word = write_o || (host_selected_i && host_store_i);
 
-  isovp_ram #(.Words(isovp_pkg::BufferBytes / 4), .Width(32)) u_source (
-    .clk_i,
-    .read_i         (reads),
-    .read_address_i (source_address[BufferBits-1:2]),
-    .read_data_o    (source_word),
-    .write_i        (write_word),
-    .write_address_i(write_address_o[BufferBits-1:2]),
-    .write_data_i   (new_word)
-  );
+  if (isovp_pkg::HasRocc) begin : g_banks
+    logic [BufferBits-1:0] write_address;
+    logic [63:0]           source_bytes, write_data;
+    logic [3:0]            write_bytes;
+    logic                  unused_bytes;
 
-  isovp_ram #(.Words(isovp_pkg::BufferBytes / 4), .Width(32)) u_target (
-    .clk_i,
-    .read_i         (reads || host_fetch_i),
-    .read_address_i (target_address[BufferBits-1:2]),
-    .read_data_o    (target_word),
-    .write_i        (write_word),
-    .write_address_i(write_address_o[BufferBits-1:2]),
-    .write_data_i   (new_word)
-  );
+    assign write_bytes   = write_word ? 4'd4 : side_write_bytes_i;
+    assign write_address = write_word ? {write_address_o[BufferBits-1:2], 2'b00} : side_address_i;
+    assign write_data    = {side_data_i[63:32], write_word ? new_word : side_data_i[31:0]};
+
+    isovp_byte_banks u_source (
+      .clk_i,
+      .read_i         (reads),
+      .read_address_i ({source_address[BufferBits-1:2], 2'b00}),
+      .read_data_o    (source_bytes),
+      .write_bytes_i  (write_bytes),
+      .write_address_i(write_address),
+      .write_data_i   (write_data)
+    );
+
+    isovp_byte_banks u_target (
+      .clk_i,
+      .read_i         (reads || host_fetch_i || side_read_i),
+      .read_address_i (side_read_i ? side_address_i : {target_address[BufferBits-1:2], 2'b00}),
+      .read_data_o    (side_data_o),
+      .write_bytes_i  (write_bytes),
+      .write_address_i(write_address),
+      .write_data_i   (write_data)
+    );
+
+    assign {source_word, target_word} = {source_bytes[31:0], side_data_o[31:0]};
+    assign unused_bytes               = ^source_bytes;
+  end else begin : g_words
+    isovp_ram #(.Words(isovp_pkg::BufferBytes / 4), .Width(32)) u_source (
+      .clk_i,
+      .read_i         (reads),
+      .read_address_i (source_address[BufferBits-1:2]),
+      .read_data_o    (source_word),
+      .write_i        (write_word),
+      .write_address_i(write_address_o[BufferBits-1:2]),
+      .write_data_i   (new_word)
+    );
+
+    isovp_ram #(.Words(isovp_pkg::BufferBytes / 4), .Width(32)) u_target (
+      .clk_i,
+      .read_i         (reads || host_fetch_i),
+      .read_address_i (target_address[BufferBits-1:2]),
+      .read_data_o    (target_word),
+      .write_i        (write_word),
+      .write_address_i(write_address_o[BufferBits-1:2]),
+      .write_data_i   (new_word)
+    );
+
+    logic unused_side;
+
+    assign side_data_o = '0;
+    assign unused_side = ^{side_read_i, side_write_bytes_i, side_address_i, side_data_i};
+  end
 
   logic [7:0] squeezed;
 

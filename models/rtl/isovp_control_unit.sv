@@ -7,6 +7,7 @@ module isovp_control_unit (
   input  logic                              rst_ni,
 
   input  logic                              start_i,    // Cycle 1 is two cycles later.
+  input  logic                              launch_i,   // For RoCC: cycle 1 is the next one.
   input  logic [isovp_pkg::RomBits-1:0]     entry_i,
   input  logic                              at_limit_i,
   input  logic                              halt_i,
@@ -99,8 +100,13 @@ module isovp_control_unit (
                        !returns_i ? onward :
                        runs_again ? target_q : resume_q[RomBits-1:0];
 
+  // A launch may come in the last cycle of the run before.
+  logic launches, starting_q;
+
+  assign launches        = isovp_pkg::HasRocc && launch_i;
+  assign starting_o      = starting_q || launches;
   assign fetch_o         = starting_o || word_ends;
-  assign fetch_address_o = starting_o ? pc_o : next_pc;
+  assign fetch_address_o = launches ? entry_i : starting_q ? pc_o : next_pc;
 
   always_ff @(posedge clk_i) begin
     if (starting_o) begin
@@ -141,16 +147,16 @@ module isovp_control_unit (
                       at_limit_i ? isovp_pkg::FaultCycleLimit : isovp_pkg::FaultNone;
 
   always_ff @(posedge clk_i) begin
-    if (start_i) pc_o <= entry_i;
+    if (start_i || launches) pc_o <= entry_i;
     else if (word_ends) pc_o <= next_pc;
   end
 
   always_ff @(posedge clk_i) begin
     if (!rst_ni) begin
-      starting_o <= 1'b0;
+      starting_q <= 1'b0;
       running_o  <= 1'b0;
     end else begin
-      starting_o <= start_i;
+      starting_q <= start_i;
       running_o  <= starting_o || (running_o && !finish_o);
     end
   end

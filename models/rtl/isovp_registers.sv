@@ -24,11 +24,14 @@ module isovp_registers (
   input  logic [31:0]                   memory_data_i,
 
   output logic                          start_o,        // At the ROM address in data_i.
+  input  logic                          launch_i,       // See isovp_control_unit.
   output logic                          at_limit_o,     // This is the last cycle that LIMIT allows.
   input  logic                          running_i,
   input  logic                          finish_i,
   input  logic [2:0]                    fault_i,
   input  logic [isovp_pkg::RomBits-1:0] pc_i,
+
+  input  logic [isovp_pkg::PrimeIndexBits-1:0] prime_i,
 
   output logic                          busy_o,
   output logic                          done_o,
@@ -36,8 +39,25 @@ module isovp_registers (
   output logic                          irq_o
 );
 
-  localparam int RamBytes = isovp_pkg::Digits * isovp_pkg::DigitBeats * 4;  // Of one word.
   localparam int RamShift = isovp_pkg::RamStrideBits;
+
+  logic [31:0] digits, digit_bits, ram_bytes;  // Of one word.
+  logic        launches;
+
+  assign launches = isovp_pkg::HasRocc && launch_i;
+
+  if (isovp_pkg::HasRocc) begin : g_chosen_prime
+    assign digits     = isovp_pkg::PrimeDigits[32*prime_i +: 32];
+    assign digit_bits = isovp_pkg::PrimeDigitBits[32*prime_i +: 32];
+    assign ram_bytes  = isovp_pkg::PrimeBeats[32*prime_i +: 32] << 2;
+  end else begin : g_one_prime
+    logic unused_prime;
+
+    assign digits       = isovp_pkg::Digits;
+    assign digit_bits   = isovp_pkg::DigitBits;
+    assign ram_bytes    = isovp_pkg::Digits * isovp_pkg::DigitBeats * 4;
+    assign unused_prime = ^prime_i;
+  end
 
   // Each base is aligned to a power of two that holds its memory, so no offset needs a subtraction.
   logic [31:0] buffer_offset, ram_offset, rom_offset;
@@ -52,7 +72,7 @@ module isovp_registers (
   assign in_rom       = rom_offset < isovp_pkg::RomWords << isovp_pkg::RomStrideBits;
   assign in_ram       = ram_offset < isovp_pkg::RamWords << RamShift &&
                         ram_offset[RamShift +: isovp_pkg::RamBits] != '0 &&
-                        32'(ram_offset[RamShift-1:0]) < RamBytes;
+                        32'(ram_offset[RamShift-1:0]) < ram_bytes;
   assign unmapped_o   = address_i[1:0] != 2'b00 || !(in_registers || in_buffer || in_ram || in_rom);
 
   logic                          irq_enable_q;
@@ -73,8 +93,8 @@ module isovp_registers (
     case (offset)
       isovp_pkg::RegId:          value = isovp_pkg::IdValue;
       isovp_pkg::RegVersion:     value = isovp_pkg::VersionValue;
-      isovp_pkg::RegDigits:      value = isovp_pkg::Digits;
-      isovp_pkg::RegDigitBits:   value = isovp_pkg::DigitBits;
+      isovp_pkg::RegDigits:      value = digits;
+      isovp_pkg::RegDigitBits:   value = digit_bits;
       isovp_pkg::RegRamWords:    value = isovp_pkg::RamWords;
       isovp_pkg::RegRomWords:    value = isovp_pkg::RomWords;
       isovp_pkg::RegBufferBytes: value = isovp_pkg::BufferBytes;
@@ -121,7 +141,7 @@ module isovp_registers (
     if (write_i) store_data_o <= data_i;
     if (read_i) value_q <= in_registers ? value : '0;
     if (!busy_o) earlier_pc_q <= latest_pc_q;
-    allowed_q <= running_i ? allowed_q - 64'd1 : limit_q;
+    allowed_q <= running_i && !launches ? allowed_q - 64'd1 : limit_q;
   end
 
   always_ff @(posedge clk_i) begin
@@ -160,13 +180,13 @@ module isovp_registers (
         latest_pc_q <= pc_i;
         fault_o     <= fault_i;
       end
-      if (start_o) begin
+      if (start_o || launches) begin
         busy_o   <= 1'b1;
         done_o   <= 1'b0;
         fault_o  <= isovp_pkg::FaultNone;
         cycles_q <= '0;
       end
-      if (finish_i) begin
+      if (finish_i && !launches) begin
         busy_o <= 1'b0;
         done_o <= 1'b1;
       end

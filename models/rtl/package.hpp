@@ -44,6 +44,12 @@ class Package {
     text_ += fmt::format("  localparam logic [{}:0] {} = {{32'd{}}};\n", 32 * values.size() - 1,
                          name, fmt::join(values.rbegin(), values.rend(), ", 32'd"));
   }
+  /// Entry k is [width*k +: width].
+  void table(std::string_view name, unsigned width, const std::vector<mpz_class>& entries) {
+    text_ += fmt::format("  localparam logic [{}:0] {} = {{", width * entries.size() - 1, name);
+    for (std::size_t k = entries.size(); k-- > 0;)
+      text_ += fmt::format("\n    {}'h{}{}", width, entries[k].get_str(16), k > 0 ? "," : "};\n");
+  }
   void verbatim(std::string_view lines) { text_ += lines; }
   [[nodiscard]] const std::string& text() const { return text_; }
 

@@ -6,6 +6,7 @@
 
 #include "models/design/design_keys.hpp"
 #include "models/design/multipliers.hpp"
+#include "models/rtl/cgrha_shape.hpp"
 #include "models/rtl/ffm_shape.hpp"
 #include "models/rtl/qmm_shape.hpp"
 #include "models/support/error.hpp"
@@ -91,6 +92,32 @@ void require_radix_units(const KeyRules& rules) {
   rules.at_least("convert.overhead", design.convert_overhead, least_convert_overhead);
 }
 
+void require_reconfigurable_units(const KeyRules& rules, const Machine& machine) {
+  const Design& design = rules.design;
+  require_one_of_each_unit(rules);
+  rules.exactly("issue.lanes", design.lanes, 1);
+  rules.at_least("mul.interval", design.mul.interval, CgrhaShape::mul_interval);
+  rules.at_least("mul.latency", design.mul.latency, CgrhaShape::mul_latency);
+  rules.exactly("convert.step_cycles", design.convert_step_cycles, 2);
+  rules.at_least("convert.overhead", design.convert_overhead, least_convert_overhead);
+  const CgrhaShape shape(machine);
+  for (const Representation& form : shape.primes) {
+    if (form.digits <= CgrhaShape::lanes && form.word_bits() <= CgrhaShape::integer_bits &&
+        (CgrhaShape::is_wide(form) || form.digit_bits <= limb_bits))
+      continue;
+    throw InputError(fmt::format(
+        "design {} has no RTL: a prime of its [digits] has {} of {} bits, and the RTL needs at "
+        "most 12 of 64 bits or 6 longer ones{}",
+        design.name, form.digits, form.digit_bits, rules.advice));
+  }
+  if (!has_rocc_rtl(design)) return;
+  rules.exactly("host.decode_cycles", design.rocc_decode_cycles, 1);
+  rules.exactly("host.memory_latency", design.rocc_memory_latency, 2);
+  const unsigned step_cycles = machine.conversion_delay() - 1 - design.convert_overhead;
+  rules.at_least("convert.overhead", design.convert_overhead,
+                 shape.item_cycles - std::min(step_cycles, shape.item_cycles));
+}
+
 }  // namespace
 
 void require_rtl_support(const Machine& machine, RtlUnits units) {
@@ -105,8 +132,8 @@ void require_rtl_support(const Machine& machine, RtlUnits units) {
 
   const KeyRules rules{design, "; --rtl takes units of your own"};
   switch (family) {
-    case UnitFamily::radix:
-    case UnitFamily::reconfigurable: return require_radix_units(rules);
+    case UnitFamily::radix: return require_radix_units(rules);
+    case UnitFamily::reconfigurable: return require_reconfigurable_units(rules, machine);
     case UnitFamily::ffm: return require_ffm_units(rules, machine);
     case UnitFamily::quadratic: return require_quadratic_units(rules, machine);
     case UnitFamily::mont: return;

@@ -97,6 +97,7 @@ void add_unit_parameters(Package& package, const Machine& machine) {
   add_montgomery(package, machine);
   add_ffm(package, machine);
   add_qmm(package, machine);
+  add_cgrha_parameters(package, machine);
 }
 
 }  // namespace isovp

@@ -9,4 +9,7 @@ namespace isovp {
 /// Those of another family than the machine's have harmless values.
 void add_unit_parameters(Package& package, const Machine& machine);
 
+/// The part of them that the reconfigurable units have.
+void add_cgrha_parameters(Package& package, const Machine& machine);
+
 }  // namespace isovp

@@ -41,6 +41,14 @@ void KnownMemory::set_beat(std::uint32_t address, bool known) {
   }
 }
 
+void KnownMemory::set_bytes(std::uint32_t address, unsigned length) {
+  if (address >= reg::ram_base) {
+    ram_[(address - reg::ram_base) / reg::ram_stride] = ~std::uint64_t{0};
+  } else {
+    std::fill_n(buffer_.begin() + (address - reg::buffer_base), length, true);
+  }
+}
+
 void KnownMemory::set_written(const TraceSample& sample, bool known) {
   for (const RamWrite& write : sample.ram_writes) {
     if (write.enabled && write.address < ram_.size())

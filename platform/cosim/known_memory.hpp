@@ -19,6 +19,8 @@ class KnownMemory {
   void forget_all();
   /// The beat at a bus address. Nothing happens if that is no memory.
   void set_beat(std::uint32_t address, bool known);
+  /// From a bus address: any bytes of the buffer, or a whole RAM word.
+  void set_bytes(std::uint32_t address, unsigned length);
   /// Whatever the program writes in this cycle.
   void set_written(const TraceSample& sample, bool known);
   /// For a RAM word that the RTL holds in another form than the model.

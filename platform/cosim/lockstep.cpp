@@ -12,10 +12,6 @@
 namespace isovp {
 namespace {
 
-std::string both_sides(std::string_view label, std::string_view model, std::string_view rtl) {
-  return fmt::format("\n  {0}, cycle model: {1}\n  {0}, RTL:         {2}", label, model, rtl);
-}
-
 RtlFailure difference(std::string subject, std::string detail) {
   return {.subject = std::move(subject), .detail = std::move(detail)};
 }
@@ -73,6 +69,23 @@ Lockstep::Lockstep(const sc_core::sc_module_name& name, const Machine& machine,
   model_.irq(irq_);
   socket_.bind(model_.socket);
   model_.attach(*this);
+}
+
+std::string both_sides(std::string_view label, std::string_view model, std::string_view rtl) {
+  return fmt::format("\n  {0}, cycle model: {1}\n  {0}, RTL:         {2}", label, model, rtl);
+}
+
+void Lockstep::reconfigure(const Machine& machine) {
+  model_.reconfigure(machine);
+  for (unsigned word = 0; word < machine.design.ram_words; ++word)
+    known_.forget_word(static_cast<RamAddress>(word));
+}
+
+void Lockstep::side_write(std::uint32_t address, std::span<const std::uint8_t> bytes) {
+  Bytes data(bytes.begin(), bytes.end());
+  Transaction txn(tlm::TLM_WRITE_COMMAND, address, data.data(), data.size());
+  socket_->transport_dbg(txn);
+  known_.set_bytes(address, static_cast<unsigned>(data.size()));
 }
 
 std::optional<RtlFailure> Lockstep::compare_control(const RtlCycle& rtl) {

@@ -22,6 +22,9 @@ struct RtlCycle {
   TraceSample sample;
 };
 
+/// The two lines of a failure's detail that show one thing in the model and in the RTL.
+std::string both_sides(std::string_view label, std::string_view model, std::string_view rtl);
+
 /// The cycle model beside the RTL: it gets the same beats, and every cycle is compared.
 class Lockstep final : public sc_core::sc_module, private Observer {
  public:
@@ -45,6 +48,11 @@ class Lockstep final : public sc_core::sc_module, private Observer {
 
   /// Ends the model's run at the word that it has begun, as trace_halt_i does the RTL's.
   void halt() { halts_ = true; }
+
+  // What a RoCC front end does to the model. A launch comes while the clock is low.
+  void reconfigure(const Machine& machine);
+  void side_write(std::uint32_t address, std::span<const std::uint8_t> bytes);
+  void launch(RomAddress entry) { model_.launch(entry); }
 
   /// Gives the model a beat that the RTL is to serve in this cycle. Waits.
   AxiAnswer transport(const AxiBeat& beat);

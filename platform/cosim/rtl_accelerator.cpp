@@ -2,6 +2,7 @@
 
 #include <cstring>
 #include <limits>
+#include <mutex>
 #include <utility>
 
 #include "models/bus/map/register_map.hpp"
@@ -155,6 +156,39 @@ void RtlAccelerator::exchange(std::span<const AxiBeat> beats, const AnswerHandle
     });
   }
   bus_.unlock();
+}
+
+void RtlAccelerator::offer(const RoccTask& task, const std::function<void()>& after_cycle) {
+  take_bus();
+  const std::lock_guard held(bus_, std::adopt_lock);
+  core_.take_outcome();
+  core_.rocc().begin(task);
+  is_sending_ = true;
+  while (core_.rocc().active() && !failure()) {
+    sc_core::wait(edge_done_);
+    if (!failure()) after_cycle();
+  }
+  core_.rocc().abandon();
+  is_sending_ = false;
+}
+
+void RtlAccelerator::reconfigure(const Machine& other) {
+  change_prime(other);
+  if (lockstep_) lockstep_->reconfigure(other);
+}
+
+void RtlAccelerator::note_side_word(RamAddress address, const Value& value) {
+  observers().on_host_write(address, core_.ram_word(address) = value);
+  if (!lockstep_) return;
+  lockstep_->side_write(reg::ram_base + address * reg::ram_stride,
+                        {reinterpret_cast<const std::uint8_t*>(value.limbs.data()),
+                         machine().representation.limbs() * sizeof(Limb)});
+}
+
+void RtlAccelerator::note_side_bytes(unsigned offset, std::span<const std::uint8_t> bytes) {
+  if (bytes.empty()) return;
+  report_write({Region::buffer, offset}, bytes);
+  if (lockstep_) lockstep_->side_write(reg::buffer_base + offset, bytes);
 }
 
 bool RtlAccelerator::send(std::span<const AxiBeat> given, const AnswerHandler& on_answer) {

@@ -42,6 +42,15 @@ class RtlAccelerator final : public Accelerator {
   /// all are answered, or at a reset or a failure. Call it from a thread.
   void exchange(std::span<const AxiBeat> beats, const AnswerHandler& on_answer);
 
+  /// Offers a request on the RoCC pins, and calls `after_cycle` until it is done or the RTL fails.
+  /// Call it from a thread.
+  void offer(const RoccTask& task, const std::function<void()>& after_cycle);
+  // What a request does to the accelerator, for the observers and the model.
+  void reconfigure(const Machine& other);
+  void note_side_word(RamAddress address, const Value& value);
+  void note_side_bytes(unsigned offset, std::span<const std::uint8_t> bytes);
+
+  RtlCore& core() { return core_; }
   [[nodiscard]] const std::optional<RtlFailure>& failure() const { return core_.failure(); }
   [[nodiscard]] Cycle elapsed() const { return core_.elapsed(); }
   [[nodiscard]] LineCoverage line_coverage() const { return core_.line_coverage(); }

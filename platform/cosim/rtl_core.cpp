@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "models/bus/map/register_map.hpp"
+#include "models/rtl/cgrha_shape.hpp"
 #include "platform/cosim/packed_value.hpp"
 #include "platform/cosim/signal_groups.hpp"
 #include "traces/vcd_importer.hpp"
@@ -58,6 +59,7 @@ RtlCore::RtlCore(const Machine& machine, RtlLibrary library, const PowerUp& powe
       power_up_(power_up),
       audience_(audience),
       instance_(library.instantiate(power_up)),
+      has_rocc_(has_rocc_rtl(machine.design)),
       resolver_(machine.design),
       ram_(machine.design.ram_words) {
   if (audience.recorder != nullptr) {
@@ -88,6 +90,7 @@ void RtlCore::settle(bool reset_n) {
       wants_power_up_ = has_been_reset_ = false;
     }
     master_.abandon();
+    rocc_.abandon();
     in_run_ = irq_enabled_ = awaits_run_ = false;
     run_cycles_ = 0;
   }
@@ -98,6 +101,7 @@ void RtlCore::settle(bool reset_n) {
   inputs.flip = 0;
   inputs.halt = false;
   master_.drive(inputs);
+  if (has_rocc_) rocc_.drive(inputs);
   evaluate(false);
   if (reset_n && now_.outputs.running) {
     run_cycles_ = in_run_ ? run_cycles_ + 1 : 1;
@@ -105,6 +109,7 @@ void RtlCore::settle(bool reset_n) {
   }
   read_sample();
   judge_cycle();
+  if (has_rocc_ && reset_n && !failure_) serve_rocc();
 
   if (audience_.lockstep != nullptr) audience_.lockstep->end_cycle(now_, clock_.elapsed);
   if (waves_ && audience_.recorder->wants(clock_)) {
@@ -118,18 +123,35 @@ void RtlCore::settle(bool reset_n) {
 
 void RtlCore::clock_edge() {
   if (failure_) return;
+  // A launch in the last cycle of a run begins the next without a pause.
+  const bool goes_on = now_.outputs.launch;
   evaluate(true);
+  rocc_.end_cycle(now_.outputs);
   if (!now_.inputs.rst_n) has_been_reset_ = true;
   if (!in_run_) return;
   // With a model, the next comparison tells of these, and shows both sides.
   const bool is_alone = audience_.lockstep == nullptr;
-  if (now_.outputs.running) {
+  if (now_.outputs.running && !goes_on) {
     if (is_alone && now_.inputs.halt) breach("trace_halt_i did not end the run");
     return;
   }
-  if (is_alone && !now_.outputs.done) breach("a run ended without `done`");
+  if (is_alone && !now_.outputs.done && !goes_on) breach("a run ended without `done`");
   in_run_ = awaits_run_ = false;
-  audience_.observer.on_finish(run_cycles_, static_cast<Fault>(now_.outputs.fault));
+  outcome_ = {run_cycles_, now_.sample.pc, static_cast<Fault>(now_.outputs.fault)};
+  audience_.observer.on_finish(run_cycles_, outcome_->fault);
+}
+
+void RtlCore::serve_rocc() {
+  const RtlOutputs& out = now_.outputs;
+  // Whether a routine follows may depend on the halt.
+  if (now_.inputs.halt) evaluate(false);
+  if (const std::string_view rule = rocc_.observe(out); !rule.empty()) return breach(rule);
+  if (out.launch && audience_.lockstep != nullptr) audience_.lockstep->launch(rocc_.record.entry);
+  if (!rocc_.active() || out.running || out.ram_write == 0) return;
+  PackedBits bits{};
+  instance_->read_ram_data(bits);
+  rocc_.record.items.push_back(
+      {static_cast<RamAddress>(out.ram_address), unpack_value(machine_.representation, bits)});
 }
 
 void RtlCore::evaluate(bool clock) {

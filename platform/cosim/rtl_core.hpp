@@ -2,11 +2,13 @@
 
 #include <memory>
 #include <optional>
+#include <utility>
 
 #include "models/isa/encoding.hpp"
 #include "platform/cosim/axi_master.hpp"
 #include "platform/cosim/line_coverage.hpp"
 #include "platform/cosim/lockstep.hpp"
+#include "platform/cosim/rocc_master.hpp"
 #include "platform/cosim/rtl_library.hpp"
 #include "platform/cosim/word_resolver.hpp"
 #include "traces/wave_recorder.hpp"
@@ -38,10 +40,15 @@ class RtlCore {
   void inject_error(std::uint64_t nth) { operations_to_error_ = nth; }
 
   AxiMaster& master() { return master_; }
+  RoccMaster& rocc() { return rocc_; }
+  /// Of a run that has ended since the last call.
+  std::optional<Outcome> take_outcome() { return std::exchange(outcome_, std::nullopt); }
   /// Tells of a register write that the RTL accepted.
   void note_register_write(std::uint32_t offset, std::uint32_t value);
   /// What the RAM word holds, as far as the host and the trace port have said.
   Value& ram_word(RamAddress address) { return ram_[address]; }
+  /// The same of the buffer.
+  [[nodiscard]] std::span<const std::uint8_t> buffer() const { return resolver_.buffer(); }
   /// Tells of the host's write to the buffer.
   void note_bytes(unsigned offset, std::span<const std::uint8_t> bytes) {
     resolver_.note_bytes(offset, bytes);
@@ -56,6 +63,8 @@ class RtlCore {
 
   /// The cycles of all runs so far.
   [[nodiscard]] Cycle elapsed() const { return clock_.elapsed; }
+  /// For cycles that have passed outside the runs, and that a trace window counts.
+  void resume_at(Cycle elapsed) { clock_.elapsed = elapsed; }
   /// Since power-up.
   [[nodiscard]] LineCoverage line_coverage() const { return read_line_coverage(*instance_); }
 
@@ -68,6 +77,7 @@ class RtlCore {
   void judge_cycle();
   void check_trace_port();
   void report_step();
+  void serve_rocc();
   void breach(std::string_view rule);
 
   const Machine& machine_;
@@ -78,6 +88,8 @@ class RtlCore {
   std::unique_ptr<RtlInstance> instance_;
   std::unique_ptr<Waves> waves_;
   AxiMaster master_;
+  RoccMaster rocc_;
+  bool has_rocc_;
 
   RtlCycle now_;
   WordResolver resolver_;
@@ -87,6 +99,7 @@ class RtlCore {
   std::vector<Value> ram_;
   std::uint64_t operations_to_error_ = 0;
   std::optional<RtlFailure> failure_;
+  std::optional<Outcome> outcome_;
   bool wants_power_up_ = false;
   bool has_been_reset_ = false;
   bool in_run_ = false;

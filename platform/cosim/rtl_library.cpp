@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "embedded/plugin_sources.hpp"
+#include "models/rtl/cgrha_shape.hpp"
 #include "models/rtl/sources.hpp"
 #include "models/support/build_cache.hpp"
 #include "models/support/error.hpp"
@@ -144,7 +145,9 @@ fs::path built_library(const Machine& machine, const RtlBuild& build) {
   const Arguments verilate = verilator_flags(files, build);
   const Arguments compile =
       compile_flags() + Arguments{fmt::format("-DVM_TRACE={:d}", build.waves),
-                                  fmt::format("-DVM_COVERAGE={:d}", build.coverage), "-c"};
+                                  fmt::format("-DVM_COVERAGE={:d}", build.coverage),
+                                  fmt::format("-DISOVP_ROCC={:d}", has_rocc_rtl(machine.design)),
+                                  "-c"};
   const Arguments fast = optimiser_flags(build) + Arguments{"fast.cc"};
 
   Arguments ingredients = tools.identity() + verilate + compile + fast + plugin_texts();

@@ -19,6 +19,8 @@ class WordResolver {
   }
   void note_byte(unsigned address, std::uint8_t byte) { buffer_[address % buffer_.size()] = byte; }
 
+  [[nodiscard]] std::span<const std::uint8_t> buffer() const { return buffer_; }
+
   void restart() { numbers_.restart(); }
 
   /// Takes each word of a run once, as it begins.

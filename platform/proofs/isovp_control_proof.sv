@@ -19,6 +19,9 @@ module isovp_control_proof (
 
   isovp_accelerator dut (
     .clk_i, .rst_ni, .trace_halt_i, .trace_flip_i('0),
+`ifdef ISOVP_ROCC
+    .rocc_valid_i(1'b0), .rocc_funct7_i('0), .rocc_rs1_i('0), .rocc_rs2_i('0), .memory_data_i('0),
+`endif
     .axi_awvalid_i, .axi_wvalid_i, .axi_bready_i, .axi_arvalid_i, .axi_rready_i,
     .axi_awaddr_i, .axi_wdata_i, .axi_araddr_i, .axi_wstrb_i,
     .trace_busy_o(busy), .trace_done_o(done), .trace_fault_o(fault), .trace_running_o(running),

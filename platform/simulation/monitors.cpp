@@ -5,6 +5,8 @@
 #include "models/bus/accelerator.hpp"
 #include "models/execution/fault_text.hpp"
 #include "models/support/error.hpp"
+#include "platform/cosim/failure_report.hpp"
+#include "platform/cosim/rtl_accelerator.hpp"
 #include "platform/simulation/simulation.hpp"
 #include "traces/run_trace.hpp"
 
@@ -81,6 +83,25 @@ void Monitors::judge(const std::string& activity, const Outcome& outcome) const 
     throw MachineError(
         fmt::format("{}\n  in {}", fault_text(outcome, machine_.design, image_), place()));
   }
+}
+
+void Monitors::report_failure(const RtlAccelerator& rtl, const std::string& activity,
+                              Evidence& evidence, Cycle origin) const {
+  // A result that breaks the schedule is undefined, so RTL and model may differ there. The hazard
+  // is the real cause.
+  const RtlFailure& failure = *rtl.failure();
+  if (const auto& hazard = hazards_.hazard();
+      hazard && failure.pc == hazard->pc && failure.cycle == hazard->cycle) {
+    throw MachineError(fmt::format("{}\n  in {}", hazard->description,
+                                   place_text(activity, hazard->cycle, hazard->pc)));
+  }
+  if (failure.kind == RtlFailure::Kind::unloaded_word) {
+    throw MachineError(fmt::format("{}\n  in {}", failure.subject,
+                                   place_text(activity, failure.cycle, *failure.pc)));
+  }
+  const std::string pointers = evidence_text(rtl, evidence, origin);
+  evidence.waveform.clear();  // The first failure's must stay.
+  throw CheckError(failure_text(failure, machine_, image_, activity) + pointers);
 }
 
 OperationCounts Monitors::count_run() {

@@ -15,6 +15,8 @@
 namespace isovp {
 
 class Accelerator;
+class RtlAccelerator;
+struct Evidence;
 class RunTrace;
 struct SimulationOptions;
 
@@ -34,6 +36,9 @@ class Monitors {
   OperationCounts count_run();
   /// Throws CheckError or MachineError if a monitor or a fault has ended the latest run.
   void judge(const std::string& activity, const Outcome& outcome) const;
+  /// Throws the error for the RTL's failure. The evidence's command ran from cycle `origin` on.
+  [[noreturn]] void report_failure(const RtlAccelerator& rtl, const std::string& activity,
+                                   Evidence& evidence, Cycle origin) const;
   [[nodiscard]] std::string place_text(const std::string& activity, Cycle cycle,
                                        RomAddress pc) const;
 

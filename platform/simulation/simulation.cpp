@@ -4,7 +4,6 @@
 
 #include "models/support/error.hpp"
 #include "models/support/text.hpp"
-#include "platform/cosim/failure_report.hpp"
 #include "platform/cosim/rtl_accelerator.hpp"
 #include "platform/simulation/testbench.hpp"
 
@@ -90,21 +89,7 @@ void Simulation::drive(const std::string& activity, const std::function<void(Dri
     if (!has_failed()) throw;
   }
 
-  // A result that breaks the schedule is undefined, so RTL and model may differ there. The hazard
-  // is the real cause.
-  const RtlFailure& failure = *rtl->failure();
-  if (const auto& hazard = monitors_.hazards().hazard();
-      hazard && failure.pc == hazard->pc && failure.cycle == hazard->cycle) {
-    throw MachineError(fmt::format("{}\n  in {}", hazard->description,
-                                   monitors_.place_text(activity, hazard->cycle, hazard->pc)));
-  }
-  if (failure.kind == RtlFailure::Kind::unloaded_word) {
-    throw MachineError(fmt::format("{}\n  in {}", failure.subject,
-                                   monitors_.place_text(activity, failure.cycle, *failure.pc)));
-  }
-  const std::string evidence = evidence_text(*rtl, options_.evidence, evidence_origin_);
-  options_.evidence.waveform.clear();  // The first failure's must stay.
-  throw CheckError(failure_text(failure, machine_, image_, activity) + evidence);
+  monitors_.report_failure(*rtl, activity, options_.evidence, evidence_origin_);
 }
 
 void Simulation::set_evidence(Evidence evidence) {

@@ -107,6 +107,7 @@ void Testbench::before_end_of_elaboration() {
 
 void Testbench::resume_waveforms_at(Cycle cycles) {
   if (tracer_) tracer_->resume_at(cycles);
+  if (rtl_ != nullptr) rtl_->core().resume_at(cycles);
 }
 
 void Testbench::close_waveforms() {

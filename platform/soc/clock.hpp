@@ -47,4 +47,20 @@ class Clock final : public sc_core::sc_module {
   bool running_ = false;
 };
 
+/// Lets a clock, if there is one, run for as long as it lives.
+class RunningClock {
+ public:
+  explicit RunningClock(Clock* clock) : clock_(clock) {
+    if (clock_ != nullptr) clock_->start();
+  }
+  RunningClock(const RunningClock&) = delete;
+  RunningClock& operator=(const RunningClock&) = delete;
+  ~RunningClock() {
+    if (clock_ != nullptr) clock_->stop();
+  }
+
+ private:
+  Clock* clock_;
+};
+
 }  // namespace isovp

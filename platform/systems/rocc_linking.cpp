@@ -8,7 +8,6 @@
 #include "firmware/host/cgrha/sike_set.h"
 #include "firmware/toolchain/headers/rom_symbols.hpp"
 #include "models/design/prime.hpp"
-#include "models/isa/elaborate.hpp"
 #include "models/reference/sike_derivation.hpp"
 #include "models/support/error.hpp"
 #include "models/support/text.hpp"
@@ -78,16 +77,6 @@ std::vector<sike_set> host_sets(const std::vector<Machine>& machines) {
 }
 
 }  // namespace
-
-std::vector<Machine> configurations_of(const Machine& machine) {
-  std::vector<Machine> machines = {machine};
-  for (const auto& [name, digits] : machine.design.digits) {
-    if (const Prime prime = parse_prime(name);
-        machine.design.reconfigurable && prime.value != machine.prime.value)
-      machines.push_back(elaborate(machine.design, prime));
-  }
-  return machines;
-}
 
 void link_to_rom(const ElfFile& program, HostMemory& memory, const std::vector<Machine>& machines,
                  const Image& image) {

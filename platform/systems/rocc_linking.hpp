@@ -9,10 +9,6 @@
 
 namespace isovp {
 
-/// The machines that an accelerator can become: this one first, and if the design is
-/// reconfigurable, one for each other prime in its [digits]. Throws InputError.
-std::vector<Machine> configurations_of(const Machine& machine);
-
 /// Fills in what a loaded program leaves to the loader: its variables cgrha_rom_NAME and
 /// cgrha_optional_NAME from the image's symbols, and cgrha_sike_sets. `machines` are the
 /// configurations. Throws InputError if the program was written for another ROM.

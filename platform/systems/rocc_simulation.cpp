@@ -7,9 +7,13 @@
 #include <fmt/format.h>
 
 #include "firmware/host/cgrha/interface.h"
+#include "models/isa/elaborate.hpp"
 #include "models/reference/integers.hpp"
+#include "models/rtl/cgrha_shape.hpp"
 #include "models/support/error.hpp"
+#include "platform/cosim/rtl_engine.hpp"
 #include "platform/hosts/riscv/host_system.hpp"
+#include "platform/hosts/riscv/model_engine.hpp"
 #include "platform/hosts/riscv/rocc_front_end.hpp"
 #include "platform/simulation/monitors.hpp"
 #include "platform/simulation/testbench.hpp"
@@ -19,6 +23,13 @@
 namespace isovp {
 namespace {
 
+std::unique_ptr<RoccEngine> engine_for(Testbench& bench) {
+  if (bench.rtl() != nullptr)
+    return std::make_unique<RtlEngine>(*bench.rtl(), bench.driver(), bench.wave());
+  return std::make_unique<ModelEngine>(dynamic_cast<RegisterTarget&>(bench.accelerator()),
+                                       bench.driver(), bench.wave());
+}
+
 class RoccPlatform final : public RoccSimulation, RoccListener {
  public:
   RoccPlatform(const StoredImage& rom, ElfFile program, SimulationOptions options)
@@ -27,9 +38,10 @@ class RoccPlatform final : public RoccSimulation, RoccListener {
         options_(std::move(options)),
         monitors_(machine_, image_, options_),
         tracks_(monitors_.traces()),
-        bench_(sc_core::sc_gen_unique_name("bench"), machine_, options_.level, {}, options_.trace),
-        front_end_(dynamic_cast<RegisterTarget&>(bench_.accelerator()), bench_.driver(),
-                   configurations_of(machine_), bench_.wave(), *this),
+        bench_(sc_core::sc_gen_unique_name("bench"), machine_, options_.level, options_.rtl,
+               options_.trace),
+        engine_(engine_for(bench_)),
+        front_end_(*engine_, configurations_of(machine_), *this),
         host_(sc_core::sc_gen_unique_name("host"), machine_.design, options_.host) {
     host_.attach(front_end_);
     host_.show_to_debugger(bench_.driver());
@@ -69,7 +81,7 @@ class RoccPlatform final : public RoccSimulation, RoccListener {
   }
 
  private:
-  HostResult run_within(Cycle max_cycles) {
+  HostResult run_within(Cycle max_cycles) try {
     HostResult result;
     bench_.run([&](Driver& driver) {
       if (!std::exchange(rom_is_loaded_, true)) front_end_.load_rom(image_.words);
@@ -79,6 +91,9 @@ class RoccPlatform final : public RoccSimulation, RoccListener {
       result = host_.run(front_end_.host_cycle(max_cycles));
     });
     return result;
+  } catch (const MachineError&) {
+    if (bench_.rtl() == nullptr || !bench_.rtl()->failure()) throw;
+    monitors_.report_failure(*bench_.rtl(), "the host's latest request", options_.evidence, 0);
   }
 
   void on_prime(const Machine& machine) override {
@@ -104,14 +119,13 @@ class RoccPlatform final : public RoccSimulation, RoccListener {
       throw MachineError("results_writeback reads " + problem);
   }
 
-  void after_conversion(RamAddress word, const Value& element, const Value& converted) override {
+  void after_conversion(RamAddress word, const Value& element, const mpz_class& integer) override {
     if (!options_.check) return;
-    const Representation& form = machine_.representation;
-    const mpz_class expected = element_of(form, element);
-    if (from_converted(form, converted) == expected) return;
+    const mpz_class expected = element_of(machine_.representation, element);
+    if (integer == expected) return;
     throw CheckError(fmt::format(
         "results_writeback of r{} differs from GMP\n  expected     {}\n  actual       {}", word,
-        hex_text(expected), hex_text(from_converted(form, converted))));
+        hex_text(expected), hex_text(integer)));
   }
 
   void after_request(unsigned funct7, Cycle begin, Cycle cycles, std::uint64_t bytes) override {
@@ -149,6 +163,7 @@ class RoccPlatform final : public RoccSimulation, RoccListener {
   Monitors monitors_;
   HostTracks tracks_;
   Testbench bench_;
+  std::unique_ptr<RoccEngine> engine_;
   RoccFrontEnd front_end_;
   HostSystem host_;
   bool rom_is_loaded_ = false;
@@ -164,9 +179,23 @@ class RoccPlatform final : public RoccSimulation, RoccListener {
 
 }  // namespace
 
+void require_rocc_options(const Design& design, const SimulationOptions& options) {
+  if (options.level == Level::board) {
+    throw InputError(fmt::format(
+        "the design {} has no level board: its core is simulated, and a board has no RoCC port",
+        design.name));
+  }
+  if (runs_rtl(options.level) && !has_rocc_rtl(design)) {
+    throw InputError(fmt::format(
+        "the design {} has no level {}: the RTL has a RoCC front end only with mul.algorithm = "
+        "\"radix-r\", control.reconfigurable and a mul.interval above 1",
+        design.name, name_of(options.level)));
+  }
+}
+
 std::unique_ptr<RoccSimulation> make_rocc_simulation(const StoredImage& rom, ElfFile program,
                                                      const SimulationOptions& options) {
-  require_model_options(rom.machine.design, options);
+  require_rocc_options(rom.machine.design, options);
   return std::make_unique<RoccPlatform>(rom, std::move(program), options);
 }
 

@@ -17,6 +17,9 @@ class RoccSimulation : public HostedSimulation {
   virtual void watch_host(std::function<void(const HostStep&)> watcher) = 0;
 };
 
+/// Throws InputError if the design lacks the level.
+void require_rocc_options(const Design& design, const SimulationOptions& options);
+
 /// Throws InputError if the options, or the program, do not suit the machine and its ROM.
 std::unique_ptr<RoccSimulation> make_rocc_simulation(const StoredImage& rom, ElfFile program,
                                                      const SimulationOptions& options);

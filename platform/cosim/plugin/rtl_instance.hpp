@@ -26,6 +26,11 @@ struct RtlInputs {
   std::uint8_t wstrb = 0;
   std::uint8_t flip = 0;  ///< A bit for each lane.
   bool halt = false;
+
+  // Only with ISOVP_ROCC, as below.
+  bool rocc_valid = false;
+  std::uint8_t funct7 = 0;
+  std::uint64_t rs1 = 0, rs2 = 0, memory_data = 0;
 };
 
 struct RtlOutputs {
@@ -40,6 +45,11 @@ struct RtlOutputs {
   std::uint32_t pc = 0, byte_address = 0;
   std::uint64_t ram_write = 0, ram_address = 0;  ///< The lanes side by side, as on the port.
   std::array<std::uint64_t, 4> word{};
+
+  bool rocc_ready = true, launch = false, memory_read = false, memory_write = false;
+  std::uint8_t memory_bytes = 0;
+  std::uint32_t memory_address = 0;
+  std::uint64_t memory_data = 0;
 };
 
 /// A port of any width, low bits first, with one limb to spare.

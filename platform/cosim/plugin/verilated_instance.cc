@@ -69,6 +69,13 @@ class VerilatedInstance final : public RtlInstance {
     top_.axi_rready_i = in.rready;
     top_.trace_flip_i = in.flip;
     top_.trace_halt_i = in.halt;
+#if ISOVP_ROCC
+    top_.rocc_valid_i = in.rocc_valid;
+    top_.rocc_funct7_i = in.funct7;
+    top_.rocc_rs1_i = in.rs1;
+    top_.rocc_rs2_i = in.rs2;
+    top_.memory_data_i = in.memory_data;
+#endif
 
     top_.eval();
 
@@ -94,6 +101,15 @@ class VerilatedInstance final : public RtlInstance {
     out.byte_write = top_.trace_byte_write_o;
     out.byte_address = top_.trace_byte_address_o;
     out.byte_data = top_.trace_byte_data_o;
+#if ISOVP_ROCC
+    out.rocc_ready = top_.rocc_ready_o;
+    out.launch = top_.trace_launch_o;
+    out.memory_read = top_.memory_read_o;
+    out.memory_write = top_.memory_write_o;
+    out.memory_address = top_.memory_address_o;
+    out.memory_bytes = top_.memory_bytes_o;
+    out.memory_data = top_.memory_data_o;
+#endif
   }
 
   void read_ram_data(PackedBits& bits) const override { copy_port(top_.trace_ram_data_o, bits); }

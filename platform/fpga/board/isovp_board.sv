@@ -95,6 +95,13 @@ module isovp_board #(
     .axi_rready_i (1'b1),
     .axi_rdata_o  (rdata),
     .axi_rresp_o  (rresp),
+`ifdef ISOVP_ROCC
+    .rocc_valid_i (1'b0),
+    .rocc_funct7_i(7'd0),
+    .rocc_rs1_i   (64'd0),
+    .rocc_rs2_i   (64'd0),
+    .memory_data_i(64'd0),
+`endif
     .trace_flip_i ({isovp_pkg::WriteLanes{1'b0}}),
     .trace_halt_i (1'b0),
     .trace_busy_o (busy_o),
