@@ -31,7 +31,10 @@ class MultiplierTarget : public sc_core::sc_module {
   std::function<void(const Multiplication&)> on_product;
 
   /// Flips one bit in the nth product from now, counted from 1.
-  void inject_error(std::uint64_t nth) { products_to_error_ = nth; }
+  virtual void inject_error(std::uint64_t nth) { products_to_error_ = nth; }
+
+  /// What the socket calls.
+  virtual void b_transport(tlm::tlm_generic_payload& txn, sc_core::sc_time& delay);
 
   /// Extends `delay` to an edge at which the multiplier is idle. It may wait, as b_transport may.
   void settle(sc_core::sc_time& delay);
@@ -47,6 +50,8 @@ class MultiplierTarget : public sc_core::sc_module {
   /// Extends `delay` to the edge after which the product is ready, if that is later.
   virtual const Value& await_product(sc_core::sc_time& delay) = 0;
 
+  /// Extends `delay` to an edge.
+  void align(sc_core::sc_time& delay) const;
   /// How far `time` lies ahead of the kernel's; zero if it has passed.
   static sc_core::sc_time time_until(const sc_core::sc_time& time);
 
@@ -54,9 +59,7 @@ class MultiplierTarget : public sc_core::sc_module {
   unsigned latency_;
 
  private:
-  void b_transport(tlm::tlm_generic_payload& txn, sc_core::sc_time& delay);
   [[nodiscard]] tlm::tlm_response_status check_access(const tlm::tlm_generic_payload& txn) const;
-  void align(sc_core::sc_time& delay) const;
 
   sc_core::sc_time period_;
   sc_core::sc_time access_time_;
@@ -69,15 +72,16 @@ class MultiplierTarget : public sc_core::sc_module {
 };
 
 /// Computes at once, and annotates the time.
-class TlmMultiplier final : public MultiplierTarget {
+class TlmMultiplier : public MultiplierTarget {
  public:
   TlmMultiplier(const sc_core::sc_module_name& name, const Machine& machine)
       : MultiplierTarget(name, machine) {}
 
- private:
+ protected:
   void begin(const Value& a, const Value& b, sc_core::sc_time& delay) override;
   const Value& await_product(sc_core::sc_time& delay) override;
 
+ private:
   Value product_;
   sc_core::sc_time ready_;
 };

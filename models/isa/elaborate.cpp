@@ -33,6 +33,17 @@ Machine elaborate(const Design& design, const Prime& prime) {
   return machine;
 }
 
+Machine elaborate_hardware(const Design& design, const Prime& prime) {
+  if (design.system().kind != SystemKind::lone_multiplier) return elaborate(design, prime);
+  Design accelerator = design;
+  accelerator.host_link = HostLink::none;
+  accelerator.ram_words = accelerator.rom_words = 2;
+  accelerator.mul.interval = design.mul.latency;
+  Machine machine = elaborate(accelerator, prime);
+  machine.design.host_link = design.host_link;
+  return machine;
+}
+
 std::vector<Machine> configurations_of(const Machine& machine) {
   std::vector<Machine> machines = {machine};
   for (const auto& [name, digits] : machine.design.digits) {

@@ -26,7 +26,8 @@ module isovp_accelerator #(
   output logic [1:0]                       axi_rresp_o,
 
 `ifdef ISOVP_ROCC
-  // The coprocessor's port, which docs/cgrha.md describes. isovp_pkg defines the macro if there is one.
+  // The coprocessor's port, which docs/cgrha.md describes. isovp_pkg defines the macro if there is
+  // one.
   input  logic                             rocc_valid_i,
   output logic                             rocc_ready_o,
   input  logic [6:0]                       rocc_funct7_i,

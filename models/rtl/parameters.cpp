@@ -1,5 +1,6 @@
 #include "models/rtl/parameters.hpp"
 
+#include "models/bus/map/multiplier_registers.h"
 #include "models/bus/map/register_map.hpp"
 #include "models/isa/encoding.hpp"
 #include "models/rtl/cgrha_shape.hpp"
@@ -198,6 +199,15 @@ void add_register_map(Package& package, const Machine& machine) {
   package.number("BeatBits", bits_for(CgrhaShape(machine).most_beats));
   package.number("StatusBusyBit", bits_for(reg::status_busy));
   package.number("StatusDoneBit", bits_for(reg::status_done));
+
+  for (const auto& [name, value] : Named{{"Limbs", MULTIPLIER_LIMBS},
+                                         {"Start", MULTIPLIER_START},
+                                         {"A", MULTIPLIER_A},
+                                         {"B", MULTIPLIER_B},
+                                         {"Product", MULTIPLIER_PRODUCT}}) {
+    package.bits("Multiplier" + name, 32, value);
+  }
+  package.number("AccessCycles", machine.design.multiplier_access_cycles);
 
   const auto fault = [&](std::string_view name, Fault code) {
     package.bits(name, 3, static_cast<unsigned>(code));

@@ -11,6 +11,7 @@
 namespace isovp {
 
 inline constexpr std::string_view rtl_top = "isovp_accelerator";
+inline constexpr std::string_view rtl_lone_top = "isovp_multiplier";
 inline constexpr std::string_view rtl_package_file = "isovp_pkg.sv";
 
 struct RtlFile {
@@ -30,6 +31,10 @@ std::vector<RtlFile> read_rtl_files(const std::string& directory);
 ///
 /// An empty `directory` means the sources built into the program. Throws InputError.
 std::vector<RtlFile> rtl_sources(const Machine& machine, const std::string& directory = "");
+
+inline std::string_view rtl_top_of(const Design& design) {
+  return design.system().runs_microcode ? rtl_top : rtl_lone_top;
+}
 
 /// What messages call those sources.
 inline std::string rtl_title(const std::string& directory) {

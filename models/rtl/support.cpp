@@ -124,8 +124,9 @@ void require_rtl_support(const Machine& machine, RtlUnits units) {
   const Design& design = machine.design;
   const UnitFamily family = family_of(design);
   const KeyRules shell{design};
-  shell.require(design.system().runs_microcode,
-                design.system().has_accelerator ? "host.link" : "host.cpu", "a system with a ROM");
+  shell.require(design.system().has_accelerator, "host.cpu", "a system with an accelerator");
+  shell.require(design.system().runs_microcode || multiplier_of(design).form == Form::binary,
+                "mul.algorithm", "ffm2 for a lone multiplier");
   shell.require(multiplier_of(design).has_rtl, "mul.algorithm", "any other");
   family == UnitFamily::quadratic ? require_row_ports(shell, machine) : require_word_ports(shell);
   if (units == RtlUnits::any) return;

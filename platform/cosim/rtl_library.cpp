@@ -86,8 +86,9 @@ fs::path runtime_object(const Tools& tools) {
                       });
 }
 
-Arguments verilator_flags(const std::vector<RtlFile>& files, const RtlBuild& build) {
-  Arguments flags = {"--cc", "--top-module", std::string(rtl_top), "--prefix", "Vrtl"};
+Arguments verilator_flags(std::string_view top, const std::vector<RtlFile>& files,
+                          const RtlBuild& build) {
+  Arguments flags = {"--cc", "--top-module", std::string(top), "--prefix", "Vrtl"};
   flags = flags + Arguments{"--Mdir", "../cpp", "--x-initial", "unique", "--no-timing", "--assert"};
   // In one long function, most signals become local variables.
   flags = flags + Arguments{"-O3", "--output-split", "0", "--output-split-cfuncs", "0"};
@@ -142,12 +143,13 @@ void write_units(const fs::path& directory) {
 fs::path built_library(const Machine& machine, const RtlBuild& build) {
   const std::vector<RtlFile> files = rtl_sources(machine, build.directory);
   const Tools tools;
-  const Arguments verilate = verilator_flags(files, build);
+  const Arguments verilate = verilator_flags(rtl_top_of(machine.design), files, build);
   const Arguments compile =
-      compile_flags() + Arguments{fmt::format("-DVM_TRACE={:d}", build.waves),
-                                  fmt::format("-DVM_COVERAGE={:d}", build.coverage),
-                                  fmt::format("-DISOVP_ROCC={:d}", has_rocc_rtl(machine.design)),
-                                  "-c"};
+      compile_flags() +
+      Arguments{fmt::format("-DVM_TRACE={:d}", build.waves),
+                fmt::format("-DVM_COVERAGE={:d}", build.coverage),
+                fmt::format("-DISOVP_ROCC={:d}", has_rocc_rtl(machine.design)),
+                fmt::format("-DISOVP_LONE={:d}", !machine.design.system().runs_microcode), "-c"};
   const Arguments fast = optimiser_flags(build) + Arguments{"fast.cc"};
 
   Arguments ingredients = tools.identity() + verilate + compile + fast + plugin_texts();

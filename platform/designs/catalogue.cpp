@@ -110,6 +110,7 @@ Machine machine_of_system(const Design& design, const Prime& prime) {
 }
 
 Machine load_machine(const MachineChoice& choice) { return load_with(elaborate, choice); }
+Machine load_hardware(const MachineChoice& choice) { return load_with(elaborate_hardware, choice); }
 Machine load_system(const MachineChoice& choice) { return load_with(machine_of_system, choice); }
 
 }  // namespace isovp

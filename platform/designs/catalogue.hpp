@@ -29,6 +29,8 @@ Machine load_machine(const MachineChoice& choice);
 /// Like load_machine() and elaborate(), but these also take a design that runs no microcode. Its
 /// Machine has no units, and a representation only if it has a multiplier.
 Machine load_system(const MachineChoice& choice);
+/// For the RTL, which a lone multiplier has too; see elaborate_hardware().
+Machine load_hardware(const MachineChoice& choice);
 Machine machine_of_system(const Design& design, const Prime& prime);
 /// The prime that was chosen, or else the design's.
 Prime chosen_prime(const Design& design, const MachineChoice& choice);

@@ -7,9 +7,12 @@
 #include <fmt/ranges.h>
 
 #include "embedded/fpga_files.hpp"
+#include "firmware/host/riscv/memory_map.h"
 #include "models/design/design_file.hpp"
+#include "models/isa/elaborate.hpp"
 #include "models/isa/encoding.hpp"
 #include "models/isa/image_file.hpp"
+#include "models/rtl/cgrha_shape.hpp"
 #include "models/support/error.hpp"
 #include "models/support/files.hpp"
 #include "platform/fpga/serial_port.hpp"
@@ -44,6 +47,12 @@ std::vector<RtlFile> part_files(const std::string& folder, const std::string& pa
   return files;
 }
 
+RtlFile design_file(const Machine& machine) {
+  Design design = machine.design;
+  design.prime = machine.prime.name;
+  return {"design.toml", design_text(design)};
+}
+
 bool holds_export(const fs::path& directory) {
   const std::string_view ours = embedded_text(fpga_files(), "export_readme.md");
   std::error_code ignored;
@@ -75,11 +84,10 @@ BoardClock::BoardClock(double clock_mhz, std::uint64_t baud) {
 }
 
 ExportedDesign::ExportedDesign(const Machine& machine, const Image& image,
-                               const std::string& rtl_directory, const BoardClock& clock) {
-  Design design = machine.design;
-  design.prime = machine.prime.name;
+                               const std::string& rtl_directory, const BoardClock& clock)
+    : has_rocc_(has_rocc_rtl(machine.design)) {
   files_ = {{readme_name, std::string(embedded_text(fpga_files(), "export_readme.md"))},
-            {"design.toml", design_text(design)},
+            design_file(machine),
             {"program.img", image_text(machine, image)}};
   add_rom(machine, image);
   add_part("rtl", rtl_sources(machine, rtl_directory));
@@ -89,10 +97,24 @@ ExportedDesign::ExportedDesign(const Machine& machine, const Image& image,
                                            clock.period_ps, clock.clocks_per_bit)));
 }
 
+ExportedDesign::ExportedDesign(const Machine& machine, const std::string& rtl_directory,
+                               const MultiplierScript& script) {
+  files_ = {{readme_name, std::string(embedded_text(fpga_files(), "multiplier_readme.md"))},
+            design_file(machine),
+            {"script.hex", script.text}};
+  add_part("rtl", rtl_sources(elaborate_hardware(machine.design, machine.prime), rtl_directory));
+  add_part("testbench", part_files("multiplier_testbench", "isovp_tb_pkg",
+                                   fmt::format("  localparam int Steps = {};\n", script.steps)));
+}
+
 void ExportedDesign::add_testbench(const BusScript& script) {
   files_.push_back({"script.hex", script.text()});
-  add_part("testbench", part_files("testbench", "isovp_tb_pkg",
-                                   fmt::format("  localparam int Steps = {};\n", script.steps())));
+  std::string parameters = fmt::format("  localparam int Steps = {};\n", script.steps());
+  if (has_rocc_) {
+    parameters += fmt::format("  localparam int MemoryBits = {};\n",
+                              script.has_requests() ? bits_for(ISOVP_MEMORY_BYTES) : 3);
+  }
+  add_part("testbench", part_files("testbench", "isovp_tb_pkg", parameters));
 }
 
 void ExportedDesign::add_rom(const Machine& machine, const Image& image) {

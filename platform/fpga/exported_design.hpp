@@ -8,6 +8,7 @@
 #include "models/isa/image.hpp"
 #include "models/rtl/sources.hpp"
 #include "platform/fpga/bus_script.hpp"
+#include "platform/fpga/multiplier_script.hpp"
 
 namespace isovp {
 
@@ -29,6 +30,10 @@ class ExportedDesign {
   ExportedDesign(const Machine& machine, const Image& image, const std::string& rtl_directory,
                  const BoardClock& clock);
 
+  /// Of a lone multiplier, with its testbench.
+  ExportedDesign(const Machine& machine, const std::string& rtl_directory,
+                 const MultiplierScript& script);
+
   void add_testbench(const BusScript& script);
 
   /// Replaces an earlier export, but no file of anything else. Throws InputError.
@@ -42,6 +47,7 @@ class ExportedDesign {
   void add_part(const std::string& part, const std::vector<RtlFile>& files);
 
   std::vector<RtlFile> files_;
+  bool has_rocc_ = false;
 };
 
 }  // namespace isovp

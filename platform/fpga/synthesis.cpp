@@ -23,15 +23,19 @@ struct Part {
 };
 
 const std::vector<Part> reported_parts = {
-    {"falu", "FALU", {"u_falu", "u_mont_lane", "u_ffm_lane"}},
-    {"mul", "  multiplier", {"u_falu.u_mul", "u_mont_mul", "u_ffm_mul"}},
-    {"add", "  adder", {"u_falu.u_add", "u_mont_add", "u_ffm_add"}},
+    {"falu", "FALU", {"u_falu", "u_mont_lane", "u_ffm_lane", "u_qmm", "u_qma", "u_inverter"}},
+    {"mul", "  multiplier", {"u_falu.u_mul", "u_mont_mul", "u_ffm_mul", "u_qmm"}},
+    {"add", "  adder", {"u_falu.u_add", "u_falu.u_correction", "u_mont_add", "u_ffm_add", "u_qma"}},
     {"sub", "  subtractor", {"u_falu.u_sub", "u_mont_sub", "u_ffm_sub"}},
     {"convert", "  converter", {"u_falu.u_convert", "u_ffm_convert"}},
+    {"invert", "  inverter", {"u_inverter"}},
     {"second_lane", "further lanes", {"u_lane"}},
+    {"rocc", "RoCC front end", {"u_rocc", "u_input"}},
     {"keccak", "Keccak", {"u_sponge"}},
-    {"ram", "RAM", {"u_datapath.u_ram"}},
-    {"control", "control and ROM", {"u_control", "u_decoder", "u_rom", "u_number", "u_zero_test"}}};
+    {"ram", "RAM", {"u_datapath.u_ram", "u_ports"}},
+    {"control",
+     "control and ROM",
+     {"u_control", "u_decoder", "u_transfer", "u_rom", "u_number", "u_zero_test"}}};
 
 void add_cells(CellCounts& sum, const CellCounts& cells) {
   for (const auto& [type, count] : cells) sum[type] += count;
@@ -80,7 +84,9 @@ std::vector<Component> Synthesis::components() const {
 Synthesis synthesize(const Machine& machine, const std::string& rtl_directory) {
   const std::vector<RtlFile> files = rtl_sources(machine, rtl_directory);
   const Yosys yosys;
-  const std::string_view script = embedded_text(fpga_files(), "synth.ys");
+  const std::string_view top = rtl_top_of(machine.design);
+  const std::string script =
+      replace_all(std::string(embedded_text(fpga_files(), "synth.ys")), rtl_top, top);
   const fs::path results =
       cached_build("synthesis", yosys.ingredients(script, files), [&](const fs::path& work) {
         const std::string what = rtl_title(rtl_directory);
@@ -93,8 +99,8 @@ Synthesis synthesize(const Machine& machine, const std::string& rtl_directory) {
         require_whole_file(work / "synthesis/netlist.v", "endmodule\n");
       });
 
-  std::vector<Instance> instances = parse_instances(rtl_top, read_file(results / "cells.txt"),
-                                                    read_file(results / "instances.txt"));
+  std::vector<Instance> instances =
+      parse_instances(top, read_file(results / "cells.txt"), read_file(results / "instances.txt"));
   std::vector<PathLeg> path = parse_longest_path(read_file(results / "timing.txt"), instances);
   const std::string& version = yosys.version();
   return {version.substr(0, version.find(" (")), std::move(instances), std::move(path),

@@ -17,13 +17,13 @@ constexpr std::uint64_t tests_before_proof = 20;
 class Trial {
  public:
   Trial(const Machine& machine, const SimulationOptions& options, std::size_t number)
-      : runner_(machine, with_fault(options, number)) {}
+      : runner_(make_case_runner(machine, with_fault(options, number))) {}
 
   /// Goes on until `tests` have run in all. True if one fails.
   bool fails_within(std::uint64_t tests) {
     while (!failure && tests_run < tests) {
-      const Plan plan = random_plan(runner_.machine(), default_seed, tests_run++);
-      failure = runner_.run(schedule(plan, runner_.machine()).image, plan.host).failure;
+      const Plan plan = random_plan(runner_->machine(), default_seed, tests_run++);
+      failure = runner_->run(schedule(plan, runner_->machine()).image, plan.host).failure;
     }
     return failure.has_value();
   }
@@ -37,7 +37,7 @@ class Trial {
     return options;
   }
 
-  CaseRunner runner_;
+  std::unique_ptr<CaseRunner> runner_;
 };
 
 Json facts_of(const Mutant& mutant, std::size_t number, const Netlist& netlist) {

@@ -1,1 +1,1 @@
-isovp_room(regress COLD USES isovp::simulation HIDES isovp::toolchain)
+isovp_room(regress COLD USES isovp::simulation HIDES isovp::host_headers isovp::toolchain)

@@ -4,7 +4,6 @@
 #include <map>
 #include <memory>
 #include <optional>
-#include <span>
 #include <string>
 
 #include "models/isa/image.hpp"
@@ -14,9 +13,6 @@
 #include "platform/simulation/simulation.hpp"
 
 namespace isovp {
-
-class Driver;
-class Testbench;
 
 struct CaseFailure {
   std::string signature;  ///< The same for like failures.
@@ -32,43 +28,41 @@ struct CaseResult {
 };
 
 /// Runs programs with their host scripts in lockstep, each on newly powered-up RTL.
-///
-/// SystemC elaborates once: a process must make its runner before it simulates anything.
 class CaseRunner {
  public:
-  /// The level of `options` is not looked at. Its `inject` counts anew in each case, and of its
-  /// power-up only the fault counts.
-  CaseRunner(Machine machine, const SimulationOptions& options);
-  ~CaseRunner();
+  virtual ~CaseRunner() = default;
 
   /// A case whose runs go on beyond `most_cycles` is given up, as an illegal program.
-  CaseResult run(const Image& image, const HostScript& script,
-                 Cycle most_cycles = std::numeric_limits<Cycle>::max());
+  virtual CaseResult run(const Image& image, const HostScript& script, Cycle most_cycles) = 0;
+  CaseResult run(const Image& image, const HostScript& script) {
+    return run(image, script, std::numeric_limits<Cycle>::max());
+  }
 
   // Of the latest case.
-  [[nodiscard]] LineCoverage line_coverage() const;
-  void save_history(const std::string& path) const;
+  [[nodiscard]] virtual LineCoverage line_coverage() const = 0;
+  virtual void save_history(const std::string& /*path*/) const {}
 
-  void close_traces();
-  [[nodiscard]] const Machine& machine() const { return machine_; }
-
- private:
-  class Monitors;
-
-  void follow(const HostScript& script, Driver& driver);
-  void carry_out(const BusStep& step, std::uint32_t seed, Driver& driver);
-  void access(std::span<const BusStep> steps);
-  [[nodiscard]] Cycle cycles_of_case() const;
-  [[nodiscard]] std::optional<CaseFailure> verdict(const std::string& refusal) const;
-
-  Machine machine_;
-  std::uint64_t inject_;
-  unsigned fault_;
-  Cycle first_cycle_ = 0;
-  Cycle most_cycles_ = 0;
-  Image image_;
-  std::unique_ptr<Monitors> monitors_;
-  std::unique_ptr<Testbench> bench_;
+  virtual void close_traces() = 0;
+  /// As a reset leaves it.
+  [[nodiscard]] virtual const Machine& machine() const = 0;
 };
+
+inline CaseFailure illegal_program(const std::string& cause) {
+  return {"an illegal program", "the program is illegal: " + cause};
+}
+
+// The level of `options` is not looked at. Its `inject` counts anew in each case, and of its
+// power-up only the fault counts. SystemC elaborates once: a process must make its runner before it
+// simulates anything.
+std::unique_ptr<CaseRunner> make_accelerator_runner(const Machine& machine,
+                                                    const SimulationOptions& options);
+std::unique_ptr<CaseRunner> make_multiplier_runner(const Machine& machine,
+                                                   const SimulationOptions& options);
+
+inline std::unique_ptr<CaseRunner> make_case_runner(const Machine& machine,
+                                                    const SimulationOptions& options) {
+  return machine.design.system().runs_microcode ? make_accelerator_runner(machine, options)
+                                                : make_multiplier_runner(machine, options);
+}
 
 }  // namespace isovp

@@ -100,6 +100,8 @@ class HostWords final : private Observer {
 std::optional<Cycle> dry_run(const Machine& machine, const Image& image, const HostScript& script,
                              Cycle most_cycles) {
   using enum BusStep::Kind;
+  if (std::ranges::any_of(script.steps, [](const BusStep& step) { return step.kind >= rocc; }))
+    return std::nullopt;
   std::optional<Cycle> total = run_entry(machine, image, most_cycles);
   HostWords words(machine, image);
   bool is_loaded = false;

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "models/isa/elaborate.hpp"
 #include "models/support/error.hpp"
 #include "models/support/text.hpp"
 
@@ -20,10 +21,11 @@ struct Syntax {
   bool has_address = false;
   bool has_value = false;
   bool has_strobes = false;
+  unsigned wide_numbers = 0;
 };
 
 /// In the order of BusStep::Kind.
-constexpr std::array<Syntax, 10> syntaxes = {{{"load"},
+constexpr std::array<Syntax, 14> syntaxes = {{{"load"},
                                               {"start"},
                                               {"finish"},
                                               {"reset"},
@@ -32,18 +34,24 @@ constexpr std::array<Syntax, 10> syntaxes = {{{"load"},
                                               {"write", true, true},
                                               {"write_some", true, true, true},
                                               {"back_pressure"},
-                                              {"overlap"}}};
+                                              {"overlap"},
+                                              {"memory", true, true},
+                                              {"rocc", false, true, false, 2},
+                                              {"read64", true},
+                                              {"write64", true, false, false, 1}}};
 
 /// Adds one line's step to the script, or sets its seed.
 void parse_line(std::string_view text, HostScript& script) {
   const std::vector<std::string_view> words = split_words(text);
   std::size_t used = 0;
   const auto next = [&] { return used < words.size() ? words[used++] : ""; };
-  const auto number = [&] {
+  const auto number_of = [&](unsigned bits) {
     const std::optional<mpz_class> value = parse_integer(next());
-    if (!value || !value->fits_uint_p()) throw InputError("expected a number of at most 32 bits");
-    return static_cast<std::uint32_t>(value->get_ui());
+    if (!value || *value >> bits != 0)
+      throw InputError(fmt::format("expected a number of at most {} bits", bits));
+    return value->get_ui();
   };
+  const auto number = [&] { return static_cast<std::uint32_t>(number_of(32)); };
 
   const std::string_view name = next();
   const auto* syntax = std::ranges::find(syntaxes, name, &Syntax::name);
@@ -55,6 +63,8 @@ void parse_line(std::string_view text, HostScript& script) {
     script.steps.push_back({static_cast<BusStep::Kind>(syntax - syntaxes.begin()),
                             syntax->has_address ? number() : 0, syntax->has_value ? number() : 0,
                             syntax->has_strobes ? number() : BusStep::all_strobes});
+    for (unsigned i = 0; i < syntax->wide_numbers; ++i)
+      script.steps.back().wide.at(i) = number_of(64);
     if (script.steps.back().strobes > BusStep::all_strobes)
       throw InputError("the strobes are a bit for each of four bytes, from 0x0 to 0xf");
   } else {
@@ -67,6 +77,10 @@ void parse_line(std::string_view text, HostScript& script) {
 
 }  // namespace
 
+Machine machine_under(const HostScript& script, const Machine& machine) {
+  return script.prime.empty() ? machine : elaborate(machine.design, parse_prime(script.prime));
+}
+
 std::string script_text(const HostScript& script) {
   std::string text = fmt::format("{} {} {}\n", mark, seed_name, script.seed);
   for (const BusStep& step : script.steps) {
@@ -78,6 +92,8 @@ std::string script_text(const HostScript& script) {
           syntax.has_address ? fmt::format(" {:#x}", step.value) : fmt::format(" {}", step.value);
     }
     if (syntax.has_strobes) text += fmt::format(" {:#x}", step.strobes);
+    for (unsigned i = 0; i < syntax.wide_numbers; ++i)
+      text += fmt::format(" {:#x}", step.wide.at(i));
     text += '\n';
   }
   return text;

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <vector>
 
+#include "models/design/machine.hpp"
 #include "models/support/source.hpp"
 
 namespace isovp {
@@ -21,6 +23,12 @@ struct BusStep {
     write_some,     ///< With only some strobes high.
     back_pressure,  ///< From here on.
     overlap,        ///< From here on, accesses in a row do not wait for each other's responses.
+    // For a RoCC front end:
+    memory,  ///< Puts four bytes into the host's memory, which otherwise holds noise.
+    rocc,    ///< The instruction whose funct7 is `value`, with the `wide` numbers as rs1 and rs2.
+    // For a lone multiplier:
+    read64,
+    write64,  ///< The first `wide` number.
   };
 
   static constexpr std::uint32_t all_strobes = 0xf;
@@ -29,6 +37,7 @@ struct BusStep {
   std::uint32_t address = 0;
   std::uint32_t value = 0;
   std::uint32_t strobes = all_strobes;
+  std::array<std::uint64_t, 2> wide{};
 
   bool operator==(const BusStep&) const = default;
 
@@ -41,9 +50,15 @@ struct BusStep {
 struct HostScript {
   std::uint32_t seed = 1;  ///< Of the RTL's first content, and of the back-pressure.
   std::vector<BusStep> steps = {{BusStep::Kind::load}, {BusStep::Kind::start}};
+  /// The name of a prime that it chooses after each reset, through RoCC. In a file, that is the
+  /// program's `.prime`.
+  std::string prime{};
 
   bool operator==(const HostScript&) const = default;
 };
+
+/// The machine that the script makes of this one.
+Machine machine_under(const HostScript& script, const Machine& machine);
 
 /// As lines that the assembler takes for comments.
 std::string script_text(const HostScript& script);

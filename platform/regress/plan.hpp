@@ -48,7 +48,8 @@ struct ScheduledPlan {
 };
 
 /// Issues the actions in order, each as early as the ports and the units allow. Operations
-/// in a row share a word if their lanes differ.
+/// in a row share a word if their lanes differ. The image is the same for all primes of a
+/// reconfigurable design.
 ScheduledPlan schedule(const Plan& plan, const Machine& machine);
 
 }  // namespace isovp

@@ -9,6 +9,8 @@
 #include <nlohmann/json.hpp>
 
 #include "firmware/toolchain/assembler/assembly.hpp"
+#include "models/isa/elaborate.hpp"
+#include "models/rtl/cgrha_shape.hpp"
 #include "models/support/error.hpp"
 #include "models/support/files.hpp"
 #include "models/support/workers.hpp"
@@ -40,7 +42,15 @@ std::string whole_test_path(const fs::path& shrunk) {
 
 struct SavedTest {
   SavedTest(const Source& source, const Machine& machine)
-      : path(source.name()), image(assemble(source, machine)), script(parse_script(source)) {}
+      : path(source.name()), script(parse_script(source)) {
+    const std::optional<Prime> prime = prime_of_assembly(source);
+    for (const Machine& other : configurations_of(machine)) {
+      if (has_rocc_rtl(machine.design) && prime && prime->value == other.prime.value &&
+          prime->value != machine.prime.value)
+        script.prime = other.prime.name;
+    }
+    image = assemble(source, machine_under(script, machine));
+  }
 
   std::string path;
   Image image;
@@ -94,7 +104,10 @@ class Tester {
   }
 
  private:
-  CaseRunner& runner() { return runner_ ? *runner_ : runner_.emplace(machine_, simulation_); }
+  CaseRunner& runner() {
+    if (!runner_) runner_ = make_case_runner(machine_, simulation_);
+    return *runner_;
+  }
 
   static TestOutcome outcome_of(const std::string& name, const SavedTest& test,
                                 const CaseResult& result) {
@@ -104,12 +117,13 @@ class Tester {
   }
 
   Source save(const Plan& plan, const std::string& path, const std::string& heading) {
+    const Machine machine = machine_under(plan.host, machine_);
     const std::string text = fmt::format(
         "# {}\n"
         "# `isovp regress FILE` follows the host's steps; `isovp run FILE` only loads and starts "
         "it.\n"
         "{}\n{}",
-        heading, script_text(plan.host), disassemble(schedule(plan, machine_).image, machine_));
+        heading, script_text(plan.host), disassemble(schedule(plan, machine).image, machine));
     make_folder(fs::path(path).parent_path());
     write_file(path, text);
     return {path, text};
@@ -118,7 +132,7 @@ class Tester {
   const Machine& machine_;
   const SimulationOptions& simulation_;
   const RegressionOptions& options_;
-  std::optional<CaseRunner> runner_;
+  std::unique_ptr<CaseRunner> runner_;
 };
 
 void merge(RegressionReport& whole, const RegressionReport& part) {

@@ -19,7 +19,7 @@ Cycle patience_after(Cycle original) { return 2 * original + 10'000; }
 class Shrinker {
  public:
   Shrinker(const Plan& plan, CaseRunner& runner)
-      : machine_(runner.machine()),
+      : machine_(machine_under(plan.host, runner.machine())),
         runner_(runner),
         plan_(plan),
         scheduled_(schedule(plan, machine_)),
@@ -191,7 +191,7 @@ class Shrinker {
     return word < machine_.design.ram_words ? word : idle_address;
   }
 
-  const Machine& machine_;
+  Machine machine_;
   CaseRunner& runner_;
   Plan plan_;
   ScheduledPlan scheduled_;

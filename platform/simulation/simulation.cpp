@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "models/rtl/cgrha_shape.hpp"
 #include "models/support/error.hpp"
 #include "models/support/text.hpp"
 #include "platform/cosim/rtl_accelerator.hpp"
@@ -9,13 +10,22 @@
 
 namespace isovp {
 
-void require_model_options(const Design& design, const SimulationOptions& options) {
-  if (options.level != Level::tlm && options.level != Level::cycle) {
-    throw InputError(fmt::format("the design {} has no level {}; use tlm or cycle", design.name,
-                                 name_of(options.level)));
+void require_hosted_options(const Design& design, const SimulationOptions& options) {
+  const bool has_rtl = design.system().kind == SystemKind::lone_multiplier || has_rocc_rtl(design);
+  if (options.level == Level::board || (runs_rtl(options.level) && !has_rtl)) {
+    throw InputError(fmt::format(
+        "the design {} has no level {}; use {}{}", design.name, name_of(options.level),
+        has_rtl ? "tlm, cycle, rtl or cosim" : "tlm or cycle",
+        has_rtl || !design.system().has_accelerator
+            ? ""
+            : ". The RTL has a RoCC front end only for radix-r, with control.reconfigurable and a "
+              "mul.interval above 1"));
   }
-  if (!options.rtl.directory.empty())
-    throw InputError(fmt::format("the design {} has no RTL for --rtl to replace", design.name));
+  if (!options.rtl.directory.empty() && !runs_rtl(options.level)) {
+    throw InputError(
+        has_rtl ? "--rtl needs --level rtl or --level cosim"
+                : fmt::format("the design {} has no RTL for --rtl to replace", design.name));
+  }
   if (options.trace.wants_waveform() && options.level == Level::tlm)
     throw InputError("the tlm level has no clock and so no waveform; use --level cycle");
 }

@@ -38,8 +38,8 @@ struct SimulationOptions {
   HostOptions host{};
 };
 
-/// For a design that has only the levels tlm and cycle: throws InputError if the options need more.
-void require_model_options(const Design& design, const SimulationOptions& options);
+/// For a design whose processor runs the protocol: throws InputError if it lacks the level.
+void require_hosted_options(const Design& design, const SimulationOptions& options);
 
 /// Throws InputError if --inject lies past the last of so many field operations.
 void require_injection_within(std::uint64_t inject, std::uint64_t operations);

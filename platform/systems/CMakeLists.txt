@@ -1,3 +1,3 @@
 isovp_room(systems
-  USES isovp::simulation
+  USES isovp::riscv isovp::simulation
   HIDES isovp::cortex_m4 isovp::host_headers isovp::toolchain)

@@ -53,7 +53,7 @@ CortexM4::CortexM4(Machine machine, SimulationOptions options, std::string elf)
   const std::string& name = machine_.design.name;
   if (!options_.trace.files.empty())
     throw InputError(fmt::format("the design {} has no accelerator for --trace to record", name));
-  require_model_options(machine_.design, options_);
+  require_hosted_options(machine_.design, options_);
   if (!can_run_cortex_m4()) {
     throw InputError(fmt::format(
         "the design {} needs the program isovp-cortex-m4 beside isovp; install the packages "

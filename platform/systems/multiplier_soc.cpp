@@ -6,9 +6,11 @@
 #include <fmt/format.h>
 
 #include "firmware/host/riscv/memory_map.h"
+#include "models/isa/elaborate.hpp"
 #include "models/reference/integers.hpp"
 #include "models/reference/residues.hpp"
 #include "models/support/error.hpp"
+#include "platform/cosim/rtl_multiplier.hpp"
 #include "platform/hosts/riscv/clock_ratio.hpp"
 #include "platform/hosts/riscv/host_system.hpp"
 #include "platform/simulation/job_thread.hpp"
@@ -21,24 +23,19 @@ namespace {
 using sc_core::sc_time;
 using sc_core::sc_time_stamp;
 
-std::unique_ptr<MultiplierTarget> multiplier_at(Level level, const Machine& machine) {
-  if (level == Level::tlm) return std::make_unique<TlmMultiplier>("multiplier", machine);
-  return std::make_unique<CycleMultiplier>("multiplier", machine);
-}
-
 /// Every run begins and ends on an edge of the multiplier's clock, and no time passes between runs.
 class MultiplierSoc final : public sc_core::sc_module, public HostedSimulation {
  public:
   MultiplierSoc(const sc_core::sc_module_name& name, Machine machine, ElfFile program,
-                SimulationOptions options)
+                SimulationOptions options, const std::optional<RtlLibrary>& library)
       : sc_module(name),
         machine_(std::move(machine)),
         options_(std::move(options)),
         field_(machine_.representation),
-        multiplier_(multiplier_at(options_.level, machine_)),
+        traces_(machine_, options_.trace),
+        multiplier_(make_multiplier(library)),
         host_period_(Clock::period_of(host_mhz(machine_.design))),
-        host_("host", machine_.design, options_.host),
-        traces_(machine_, options_.trace, dynamic_cast<CycleMultiplier*>(multiplier_.get())) {
+        host_("host", machine_.design, options_.host) {
     multiplier_->inject_error(options_.inject);
     multiplier_->on_product = [this](const Multiplication& done) { on_product(done); };
     host_.map(ISOVP_ACCELERATOR, ISOVP_ACCELERATOR_BYTES, multiplier_->socket);
@@ -57,6 +54,19 @@ class MultiplierSoc final : public sc_core::sc_module, public HostedSimulation {
   }
 
  private:
+  std::unique_ptr<MultiplierTarget> make_multiplier(const std::optional<RtlLibrary>& library) {
+    if (library) {
+      return std::make_unique<RtlMultiplier>("multiplier", machine_, *library,
+                                             options_.rtl.power_up, options_.level == Level::cosim,
+                                             traces_.recorder());
+    }
+    if (options_.level == Level::tlm)
+      return std::make_unique<TlmMultiplier>("multiplier", machine_);
+    auto model = std::make_unique<CycleMultiplier>("multiplier", machine_);
+    traces_.follow(*model);
+    return model;
+  }
+
   HostedRun run_within(Cycle limit) {
     traces_.begin_run();
     result_ = {};
@@ -123,10 +133,10 @@ class MultiplierSoc final : public sc_core::sc_module, public HostedSimulation {
   Machine machine_;
   SimulationOptions options_;
   Residues field_;
+  MultiplierTraces traces_;
   std::unique_ptr<MultiplierTarget> multiplier_;
   sc_time host_period_;
   HostSystem host_;
-  MultiplierTraces traces_;
 
   JobThread thread_{"thread", [this] { traces_.tracks().flush(); }};
   sc_time began_;
@@ -138,9 +148,14 @@ class MultiplierSoc final : public sc_core::sc_module, public HostedSimulation {
 
 std::unique_ptr<HostedSimulation> make_multiplier_soc(const Machine& machine, ElfFile program,
                                                       const SimulationOptions& options) {
-  require_model_options(machine.design, options);
+  require_hosted_options(machine.design, options);
+  std::optional<RtlLibrary> library;
+  if (runs_rtl(options.level)) {
+    library.emplace(elaborate_hardware(machine.design, machine.prime),
+                    RtlBuild{options.rtl.directory, options.trace.wants_waveform()});
+  }
   return std::make_unique<MultiplierSoc>(sc_core::sc_gen_unique_name("soc"), machine,
-                                         std::move(program), options);
+                                         std::move(program), options, library);
 }
 
 }  // namespace isovp

@@ -33,11 +33,11 @@ class MultiplierTraces::Log final : public RunTrace {
 /// The cycles in which the multiplier's clock runs.
 class MultiplierTraces::Waves final : public sc_core::sc_module {
  public:
-  Waves(const sc_core::sc_module_name& name, const Machine& machine, const TraceOptions& options,
+  Waves(const sc_core::sc_module_name& name, const Machine& machine, WaveRecorder& recorder,
         const CycleMultiplier& model)
       : sc_module(name),
         model_(model),
-        recorder_(options, machine.design.clock_mhz),
+        recorder_(recorder),
         busy_(waveform().declare("model.busy", 1, Display::binary)),
         a_(waveform(), machine.representation, "model.operand_a", Display::hex),
         b_(waveform(), machine.representation, "model.operand_b", Display::hex),
@@ -47,10 +47,10 @@ class MultiplierTraces::Waves final : public sc_core::sc_module {
     dont_initialize();
   }
 
-  Waveform& waveform() { return recorder_.waveform(); }
-
  private:
   SC_HAS_PROCESS(Waves);
+
+  Waveform& waveform() { return recorder_.waveform(); }
 
   void record() {
     const Cycle number = sc_core::sc_time_stamp().value() / model_.period().value();
@@ -64,15 +64,14 @@ class MultiplierTraces::Waves final : public sc_core::sc_module {
   }
 
   const CycleMultiplier& model_;
-  WaveRecorder recorder_;
+  WaveRecorder& recorder_;
   Waveform::Signal busy_;
   ValueSignals a_;
   ValueSignals b_;
   ValueSignals product_;
 };
 
-MultiplierTraces::MultiplierTraces(const Machine& machine, const TraceOptions& options,
-                                   const CycleMultiplier* clocked)
+MultiplierTraces::MultiplierTraces(const Machine& machine, const TraceOptions& options)
     : machine_(machine) {
   for (const auto& [path, format] : options.files) {
     if (format == TraceFormat::timeline) {
@@ -84,14 +83,18 @@ MultiplierTraces::MultiplierTraces(const Machine& machine, const TraceOptions& o
     }
   }
   if (options.wants_waveform())
-    waves_ = std::make_unique<Waves>("waves", machine, options, *clocked);
+    recorder_ = std::make_unique<WaveRecorder>(options, machine.design.clock_mhz);
+}
+
+void MultiplierTraces::follow(const CycleMultiplier& model) {
+  if (recorder_) waves_ = std::make_unique<Waves>("waves", machine_, *recorder_, model);
 }
 
 MultiplierTraces::~MultiplierTraces() = default;
 
 void MultiplierTraces::begin_run() {
   for (Log* log : logs_) log->open();
-  if (waves_) waves_->waveform().keep();
+  if (recorder_) recorder_->waveform().keep();
 }
 
 void MultiplierTraces::add(const Multiplication& multiplication) {
@@ -100,7 +103,7 @@ void MultiplierTraces::add(const Multiplication& multiplication) {
 }
 
 void MultiplierTraces::close() {
-  if (waves_) waves_->waveform().close();
+  if (recorder_) recorder_->waveform().close();
   for (const auto& file : files_) file->close();
 }
 

@@ -9,13 +9,19 @@
 
 namespace isovp {
 
+class WaveRecorder;
+
 /// What --trace asks of a host with a lone multiplier.
 class MultiplierTraces {
  public:
-  /// The machine must outlive this object. A waveform needs the `clocked` model.
-  MultiplierTraces(const Machine& machine, const TraceOptions& options,
-                   const CycleMultiplier* clocked);
+  /// The machine must outlive this object.
+  MultiplierTraces(const Machine& machine, const TraceOptions& options);
   ~MultiplierTraces();
+
+  /// Null unless a waveform is wanted. The RTL writes to it itself.
+  [[nodiscard]] WaveRecorder* recorder() { return recorder_.get(); }
+  /// Gives any waveform the signals of the model, which must outlive this object.
+  void follow(const CycleMultiplier& model);
 
   /// The input has proved good, so the files may replace older ones.
   void begin_run();
@@ -34,6 +40,7 @@ class MultiplierTraces {
   std::vector<std::unique_ptr<RunTrace>> files_;
   std::vector<Log*> logs_;  ///< Among `files_`.
   HostTracks tracks_{files_};
+  std::unique_ptr<WaveRecorder> recorder_;
   std::unique_ptr<Waves> waves_;
 };
 

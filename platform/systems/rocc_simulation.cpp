@@ -9,7 +9,6 @@
 #include "firmware/host/cgrha/interface.h"
 #include "models/isa/elaborate.hpp"
 #include "models/reference/integers.hpp"
-#include "models/rtl/cgrha_shape.hpp"
 #include "models/support/error.hpp"
 #include "platform/cosim/rtl_engine.hpp"
 #include "platform/hosts/riscv/host_system.hpp"
@@ -55,6 +54,9 @@ class RoccPlatform final : public RoccSimulation, RoccListener {
   void attach(Observer& observer) override { bench_.accelerator().attach(observer); }
   void watch_host(std::function<void(const HostStep&)> watcher) override {
     watchers_.push_back(std::move(watcher));
+  }
+  void watch_tasks(RoccFrontEnd::TaskWatcher watcher) override {
+    front_end_.on_task = std::move(watcher);
   }
   HostSystem& host() override { return host_; }
 
@@ -179,23 +181,9 @@ class RoccPlatform final : public RoccSimulation, RoccListener {
 
 }  // namespace
 
-void require_rocc_options(const Design& design, const SimulationOptions& options) {
-  if (options.level == Level::board) {
-    throw InputError(fmt::format(
-        "the design {} has no level board: its core is simulated, and a board has no RoCC port",
-        design.name));
-  }
-  if (runs_rtl(options.level) && !has_rocc_rtl(design)) {
-    throw InputError(fmt::format(
-        "the design {} has no level {}: the RTL has a RoCC front end only with mul.algorithm = "
-        "\"radix-r\", control.reconfigurable and a mul.interval above 1",
-        design.name, name_of(options.level)));
-  }
-}
-
 std::unique_ptr<RoccSimulation> make_rocc_simulation(const StoredImage& rom, ElfFile program,
                                                      const SimulationOptions& options) {
-  require_rocc_options(rom.machine.design, options);
+  require_hosted_options(rom.machine.design, options);
   return std::make_unique<RoccPlatform>(rom, std::move(program), options);
 }
 

@@ -3,6 +3,7 @@
 #include <functional>
 #include <memory>
 
+#include "platform/hosts/riscv/rocc_front_end.hpp"
 #include "platform/soc/elf_file.hpp"
 #include "platform/systems/hosted_simulation.hpp"
 
@@ -15,10 +16,8 @@ class RoccSimulation : public HostedSimulation {
   virtual void attach(Observer& observer) = 0;
   /// Slows the core several times.
   virtual void watch_host(std::function<void(const HostStep&)> watcher) = 0;
+  virtual void watch_tasks(RoccFrontEnd::TaskWatcher watcher) = 0;
 };
-
-/// Throws InputError if the design lacks the level.
-void require_rocc_options(const Design& design, const SimulationOptions& options);
 
 /// Throws InputError if the options, or the program, do not suit the machine and its ROM.
 std::unique_ptr<RoccSimulation> make_rocc_simulation(const StoredImage& rom, ElfFile program,

@@ -8,7 +8,7 @@ module isovp_barrett_finish #(
 ) (
   input  logic                    clk_i,
   input  logic                    enable_i,
-  input  logic                    is_narrow_i,  // Only a narrow lane's bits of multiple_i are right.
+  input  logic                    is_narrow_i,  // multiple_i has only a narrow lane's bits.
   input  logic [Bits-1:0]         modulus_i,
   input  logic [Bits:0]           s_i,          // The dividend's low bits.
   input  logic [QuotientBits-1:0] estimate_i,   // The quotient, or one less.
@@ -17,7 +17,9 @@ module isovp_barrett_finish #(
   output logic [Bits-1:0]         remainder_o
 );
 
-  localparam logic [RestBits-1:0] NarrowMask = ~({RestBits{1'b1}} << isovp_pkg::NarrowBits - Twos + 1);
+  localparam int NarrowRest = isovp_pkg::NarrowBits - Twos + 1;
+
+  localparam logic [RestBits-1:0] NarrowMask = ~({RestBits{1'b1}} << NarrowRest);
   localparam logic [Bits-1:0]     BypassMask = ~({Bits{1'b1}} << Twos);
 
   logic [RestBits-1:0] rest, excess;

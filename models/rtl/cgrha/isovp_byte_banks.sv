@@ -1,5 +1,5 @@
-// A memory of bytes that reads or writes up to eight from any address in one cycle. Data follows its
-// address by a cycle, and stays until the next read.
+// A memory of bytes that reads or writes up to eight from any address in one cycle. Data follows
+// its address by a cycle, and stays until the next read.
 module isovp_byte_banks #(
   localparam int AddressBits = isovp_pkg::BufferBits
 ) (

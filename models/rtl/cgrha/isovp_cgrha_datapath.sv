@@ -137,7 +137,9 @@ module isovp_cgrha_datapath #(
   assign written_o         = host_writes   ? host_words[prime_i] :
                              input_write_i ? input_word : result ^ ValueBits'(flip_i);
 
-  isovp_operand_ram #(.Words(isovp_pkg::RamWords), .Width(ValueBits), .Bypass(isovp_pkg::Bypass)) u_ram (
+  isovp_operand_ram #(
+    .Words(isovp_pkg::RamWords), .Width(ValueBits), .Bypass(isovp_pkg::Bypass)
+  ) u_ram (
     .clk_i,
     .read_a_i       (issues_i || stores_i || host_fetch_i || output_start_i),
     .address_a_i    (host_fetch_i ? host_address_i : output_start_i ? word_i : read_a_i),

@@ -1,6 +1,6 @@
-// The product of two polynomials of six coefficients, on 18 multipliers: a two-point FCM whose even,
-// odd and cross kernels are three-point FCMs. It takes operands in every cycle, and its eleven
-// coefficients follow live_i[0] by six cycles.
+// The product of two polynomials of six coefficients, on 18 multipliers: a two-point FCM whose
+// even, odd and cross kernels are three-point FCMs. It takes operands in every cycle, and its
+// eleven coefficients follow live_i[0] by six cycles.
 module isovp_fcm6 #(
   parameter int  Bits    = 64,
   localparam int SumBits = 2 * Bits + 3

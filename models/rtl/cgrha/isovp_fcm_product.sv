@@ -28,8 +28,10 @@ module isovp_fcm_product #(
       logic signed [LimbBits:0]   h, v;
       logic signed [TermBits-1:0] term_q;
 
-      assign h = {1'b0, x[i*LimbBits +: LimbBits]} - (i == j ? '0 : {1'b0, x[j*LimbBits +: LimbBits]});
-      assign v = {1'b0, y[j*LimbBits +: LimbBits]} - (i == j ? '0 : {1'b0, y[i*LimbBits +: LimbBits]});
+      assign h = {1'b0, x[i*LimbBits +: LimbBits]} -
+                 (i == j ? '0 : {1'b0, x[j*LimbBits +: LimbBits]});
+      assign v = {1'b0, y[j*LimbBits +: LimbBits]} -
+                 (i == j ? '0 : {1'b0, y[i*LimbBits +: LimbBits]});
 
       always_ff @(posedge clk_i) if (live_i[0]) term_q <= h * v;
 

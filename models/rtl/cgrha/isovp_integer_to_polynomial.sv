@@ -1,5 +1,5 @@
-// From an integer of the host's to the canonical digits of its residue. The paper describes only the
-// other way. This borrows the idle FALU: it cuts the integer into chunks that each fit digit 0,
+// From an integer of the host's to the canonical digits of its residue. The paper describes only
+// the other way. This borrows the idle FALU: it cuts the integer into chunks that each fit digit 0,
 // multiplies each by its power of two from a table, and adds the products up.
 //
 // A last chunk of zero makes a lazy sum canonical. Its row of the table is p, which must become 0.

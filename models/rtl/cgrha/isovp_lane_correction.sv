@@ -1,5 +1,6 @@
-// Step 3 of isovp_field_add, for a prime that is chosen at run time: each lane takes in the carry from
-// below, and gives up a modulus for each carry out. When subtracting, read "borrow" for "carry".
+// Step 3 of isovp_field_add, for a prime that is chosen at run time: each lane takes in the carry
+// from below, and gives up a modulus for each carry out. When subtracting, read "borrow" for
+// "carry".
 module isovp_lane_correction #(
   localparam int Lanes     = isovp_cgrha_pkg::Lanes,
   localparam int LanesBits = isovp_cgrha_pkg::LanesBits
@@ -22,7 +23,8 @@ module isovp_lane_correction #(
   assign unused_padding = ^plain_i;
 
   for (genvar k = 0; k < Lanes; k++) begin : g_lane
-    localparam int Bits  = k < isovp_cgrha_pkg::WideLanes ? isovp_pkg::WideBits : isovp_pkg::NarrowBits;
+    localparam int Bits  =
+        k < isovp_cgrha_pkg::WideLanes ? isovp_pkg::WideBits : isovp_pkg::NarrowBits;
     localparam int Below = isovp_falu_pkg::max(k - 1, 0);
 
     wire [Bits-1:0] negated[isovp_pkg::PrimeSlots];
@@ -38,8 +40,10 @@ module isovp_lane_correction #(
     assign received = k == 0 ? {1'b0, some[top]} : {two[Below], some[Below] && !two[Below]};
     assign given    = two[k] ? negated[prime_i] << 1 : some[k] ? negated[prime_i] : '0;
     // Moduli that end in two zero bits leave room for the carry, and that saves an adder.
-    assign correction = isovp_pkg::CommonTwos >= 2 ? given | Bits'(received) : given + Bits'(received);
-    assign digit = plain_i[k*Slot +: Bits] + (subtract_i ? ~correction : correction) + Bits'(subtract_i);
+    assign correction = isovp_pkg::CommonTwos >= 2 ? given | Bits'(received)
+                                                   : given + Bits'(received);
+    assign digit      = plain_i[k*Slot +: Bits] + (subtract_i ? ~correction : correction) +
+                        Bits'(subtract_i);
 
     assign digits_o[k*Slot +: Slot] = Slot'(digit);
   end

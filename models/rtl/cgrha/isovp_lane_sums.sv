@@ -1,5 +1,5 @@
-// Steps 1 and 2 of isovp_field_add, for a prime that is chosen at run time: each lane's plain sum or
-// difference, and the carries between the lanes. isovp_lane_correction does step 3.
+// Steps 1 and 2 of isovp_field_add, for a prime that is chosen at run time: each lane's plain sum
+// or difference, and the carries between the lanes. isovp_lane_correction does step 3.
 module isovp_lane_sums #(
   parameter bit  Subtract    = 1'b0,
   parameter bit  DoubleCarry = 1'b1,  // Clear it if the operands cannot cause one.
@@ -15,7 +15,7 @@ module isovp_lane_sums #(
   input  logic [LanesBits-1:0]                 a_i,
   input  logic [LanesBits-1:0]                 b_i,
   output logic [LanesBits-1:0]                 plain_o,
-  output logic [2*Lanes-1:0]                   carries_o  // Those of at least 1, and above those of 2.
+  output logic [2*Lanes-1:0]                   carries_o  // Of at least 1; above them, of 2.
 );
 
   localparam int Slot = isovp_cgrha_pkg::Slot;
@@ -37,7 +37,8 @@ module isovp_lane_sums #(
   assign unused_padding = ^{a_i, b_i};
 
   for (genvar k = 0; k < Lanes; k++) begin : g_lane
-    localparam int Bits = k < isovp_cgrha_pkg::WideLanes ? isovp_pkg::WideBits : isovp_pkg::NarrowBits;
+    localparam int Bits =
+        k < isovp_cgrha_pkg::WideLanes ? isovp_pkg::WideBits : isovp_pkg::NarrowBits;
 
     // The plain results at which the lane carries, and those at which a carry of two goes on.
     wire [Bits:0] moduli[isovp_pkg::PrimeSlots], passers[isovp_pkg::PrimeSlots];
@@ -68,7 +69,9 @@ module isovp_lane_sums #(
       logic [Bits+1:0] held_q;
 
       if (tap == 0) begin : g_first
-        always_ff @(posedge clk_i) if (live[0]) held_q <= {carries_two[k], carries[k], raw[Bits-1:0]};
+        always_ff @(posedge clk_i) begin
+          if (live[0]) held_q <= {carries_two[k], carries[k], raw[Bits-1:0]};
+        end
       end else begin : g_next
         always_ff @(posedge clk_i) if (live[tap*Interval]) held_q <= g_tap[tap-1].held_q;
       end

@@ -1,5 +1,6 @@
-// The second level of reduction for one lane, whose quotient is short: M3 and M4 in Figure 7 of Tian,
-// Wu, Feng, Zhang and Wang. The results follow live_i[0] by three cycles, for which s_i must stay.
+// The second level of reduction for one lane, whose quotient is short: M3 and M4 in Figure 7 of
+// Tian, Wu, Feng, Zhang and Wang. The results follow live_i[0] by three cycles, for which s_i must
+// stay.
 module isovp_mini_ibr #(
   parameter int  Bits       = 63,  // Of the lane.
   parameter int  MergedBits = 71,
@@ -24,14 +25,18 @@ module isovp_mini_ibr #(
   logic [RestBits-1:0]   multiple;
   logic                  unused_fraction;
 
-  isovp_barrett_head #(.Bits(MergedBits), .HeadBits(HeadBits)) u_head (.prime_i, .s_i, .head_o(head));
+  isovp_barrett_head #(.Bits(MergedBits), .HeadBits(HeadBits)) u_head (
+    .prime_i, .s_i, .head_o(head)
+  );
 
   always_ff @(posedge clk_i) if (live_i[0]) scaled_q <= head * lambda_i;
 
   assign estimate        = scaled_q[HeadBits+1 +: HeadBits-1];
   assign unused_fraction = ^scaled_q;
 
-  isovp_tiled_product #(.XBits(RestBits - 1), .YBits(HeadBits - 1), .ProductBits(RestBits)) u_multiple (
+  isovp_tiled_product #(
+    .XBits(RestBits - 1), .YBits(HeadBits - 1), .ProductBits(RestBits)
+  ) u_multiple (
     .clk_i, .enable_i(live_i[1]), .x_i(modulus_i[Bits-1:Twos]), .y_i(estimate), .product_o(multiple)
   );
 

@@ -1,6 +1,6 @@
-// The first level of reduction, the improved Barrett reduction (IBR), for one lane of a wide prime or
-// two of a narrow one: M1 and M2 in Figure 7 of Tian, Wu, Feng, Zhang and Wang. Each is one multiplier
-// that runs three times. The results follow valid_i by 15 cycles, and stay for three.
+// The first level of reduction, the improved Barrett reduction (IBR), for one lane of a wide prime
+// or two of a narrow one: M1 and M2 in Figure 7 of Tian, Wu, Feng, Zhang and Wang. Each is one
+// multiplier that runs three times. The results follow valid_i by 15 cycles, and stay for three.
 //
 // With H bits of head, lambda = floor((2^(shift + H + 1) - 1) / modulus), and the estimate is
 // head * lambda >> (H + 1).
@@ -90,7 +90,8 @@ module isovp_pair_ibr #(
     .x_even_i(low_factor[0 +: HalfRest]),
     .x_odd_i (is_wide ? low_factor[HalfRest +: HalfRest] : HalfRest'(high_estimate)),
     .y_even_i(low_odd[0 +: HalfRest]),
-    .y_odd_i (is_wide ? low_odd[HalfRest +: HalfRest] : HalfRest'(high_modulus_i[NarrowBits-1:Twos])),
+    .y_odd_i (is_wide ? low_odd[HalfRest +: HalfRest]
+                      : HalfRest'(high_modulus_i[NarrowBits-1:Twos])),
     .even_o  (multiple_even),
     .cross_o (multiple_cross),
     .odd_o   (multiple_odd)

@@ -1,8 +1,10 @@
-// The partial MAC unit, Figure 6 of Tian, Wu, Feng, Zhang and Wang: the raw coefficients of a product,
-// with the upper ones folded down. They follow live_i[0] by twelve cycles, and stay for three.
+// The partial MAC unit, Figure 6 of Tian, Wu, Feng, Zhang and Wang: the raw coefficients of a
+// product, with the upper ones folded down. They follow live_i[0] by twelve cycles, and stay for
+// three.
 //
-// A six-point FCM runs three times, inside a serial two-point one. For a narrow prime the two points
-// are the even and the odd digits. For a wide one they are the low and the high half of each digit.
+// A six-point FCM runs three times, inside a serial two-point one. For a narrow prime the two
+// points are the even and the odd digits. For a wide one they are the low and the high half of each
+// digit.
 module isovp_partial_mac #(
   localparam int LanesBits = isovp_cgrha_pkg::LanesBits,
   localparam int RawSlot   = isovp_pkg::RawSlot
@@ -84,7 +86,8 @@ module isovp_partial_mac #(
                        Bits'(g_join[Own].even) + (Bits'(g_join[Own].middle) << NarrowBits) +
                        (Bits'(g_join[Own].odd) << 2 * NarrowBits) :
                    k % 2 == 1 ? Bits'(g_join[Half].middle) :
-                   (k < 22 ? Bits'(g_join[Half].even) : '0) + (k > 0 ? Bits'(g_join[Before].odd) : '0);
+                   (k < 22 ? Bits'(g_join[Half].even) : '0) +
+                   (k > 0 ? Bits'(g_join[Before].odd) : '0);
         end
       end
     end

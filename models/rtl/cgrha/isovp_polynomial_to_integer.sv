@@ -1,5 +1,5 @@
-// P2I: isovp_converter for a prime that is chosen at run time. Its result is there n(n-1) + 3 cycles
-// after start_i for n digits, and stays until the cycle after the next start_i.
+// P2I: isovp_converter for a prime that is chosen at run time. Its result is there n(n-1) + 3
+// cycles after start_i for n digits, and stays until the cycle after the next start_i.
 module isovp_polynomial_to_integer #(
   localparam int LanesBits = isovp_cgrha_pkg::LanesBits
 ) (
@@ -55,7 +55,9 @@ module isovp_polynomial_to_integer #(
   assign modulus     = state_q[Begin] ? isovp_pkg::TopRadixes[prime_i*Slot +: Bits] : radix;
   assign unused_bits = ^a_i;
 
-  isovp_tiled_product #(.XBits(Bits), .YBits(Bits - Twos), .ProductBits(2 * Bits - Twos)) u_product (
+  isovp_tiled_product #(
+    .XBits(Bits), .YBits(Bits - Twos), .ProductBits(2 * Bits - Twos)
+  ) u_product (
     .clk_i,
     .enable_i (state_q[Multiply]),
     .x_i      (sums[step_q]),

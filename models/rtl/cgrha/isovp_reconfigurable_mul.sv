@@ -123,10 +123,11 @@ module isovp_reconfigurable_mul #(
   end
 
   isovp_lane_sums #(
-    .Latency(isovp_pkg::MulLatency - PostAt), .Interval(isovp_cgrha_pkg::Interval), .DoubleCarry(1'b0)
+    .Latency(isovp_pkg::MulLatency - PostAt), .Interval(isovp_cgrha_pkg::Interval),
+    .DoubleCarry(1'b0)
   ) u_post (
-    .clk_i, .rst_ni, .prime_i, .valid_i(live[PostAt]), .a_i(second_remainders), .b_i(passed_quotients),
-    .plain_o, .carries_o
+    .clk_i, .rst_ni, .prime_i, .valid_i(live[PostAt]), .a_i(second_remainders),
+    .b_i(passed_quotients), .plain_o, .carries_o
   );
 
 endmodule

@@ -1,8 +1,8 @@
 // Carries out the three instructions of firmware/host/cgrha/interface.h, in the cycles that
 // docs/cgrha.md gives. It takes a request on trust.
 //
-// Memory is moved in blocks, eight bytes a cycle. A beat passes three stages: it is asked for, it is
-// on its way, and it arrives. A read leaves in the first stage, and a write in the last.
+// Memory is moved in blocks, eight bytes a cycle. A beat passes three stages: it is asked for, it
+// is on its way, and it arrives. A read leaves in the first stage, and a write in the last.
 module isovp_rocc_front_end #(
   localparam int RomBits    = isovp_pkg::RomBits,
   localparam int RamBits    = isovp_pkg::RamBits,
@@ -179,7 +179,8 @@ module isovp_rocc_front_end #(
   logic                 is_first, needs_beat, has_spare_word_q;
 
   assign is_first = state_q != ItemSlot;
-  assign {needs_beat, spare_bytes} = {1'b0, is_first ? 3'd0 : spare_bytes_q} - {1'b0, item_bytes_q[2:0]};
+  assign {needs_beat, spare_bytes} =
+      {1'b0, is_first ? 3'd0 : spare_bytes_q} - {1'b0, item_bytes_q[2:0]};
   assign slot = TimerBits'(isovp_pkg::ConvertLatency) + TimerBits'(item_bytes_q[6:3]) +
                 TimerBits'(needs_beat) + (is_first || !has_spare_word_q ? TimerBits'(1) : '0) +
                 (!is_first ? '0 : item_bytes_q != '0 ? TimerBits'(2 * MemoryLatency)

@@ -54,25 +54,46 @@ module isovp_piece_product #(
   endfunction
 
   function automatic logic [SumBits-1:0] placed(
-    input logic [2*PieceBits-1:0] partial, input logic [IndexBits-1:0] place
+    input logic [2*PieceBits-1:0] value, input logic [IndexBits-1:0] place
   );
     logic [(Places+1)*PieceBits-1:0] moved;
     moved = '0;
     for (int k = 0; k < Places; k = k + 1) begin
       moved[k*PieceBits +: 2*PieceBits] =
-          moved[k*PieceBits +: 2*PieceBits] | partial & {2 * PieceBits{place == IndexBits'(k)}};
+          moved[k*PieceBits +: 2*PieceBits] | value & {2 * PieceBits{place == IndexBits'(k)}};
     end
     placed = SumBits'(moved);
   endfunction
 
   logic [PieceBits-1:0]   x, y;
-  logic [2*PieceBits-1:0] partial_q;
+  logic [2*PieceBits-1:0] partial;
 
   assign x = piece_of((Places * PieceBits)'(x_i), x_index_q);
   assign y = piece_of((Places * PieceBits)'(y_i), y_index_q);
 
   if (UsesDsp) begin : g_dsp
-    always_ff @(posedge clk_i) if (issues) partial_q <= x * y;
+    // In strips, since Yosys takes far longer over one wide product than over its equal parts.
+    localparam int StripBits = 4 * isovp_falu_pkg::DspShortBits;
+    localparam int Strips    = isovp_falu_pkg::ceil_div(PieceBits, StripBits);
+
+    for (genvar k = 0; k < Strips; k++) begin : g_strip
+      localparam int Bits = isovp_falu_pkg::min(StripBits, PieceBits - k * StripBits);
+
+      logic [PieceBits+Bits-1:0] strip;
+      logic [2*PieceBits-1:0]    sum;  // Of this strip and all before it.
+
+      isovp_product #(.XBits(PieceBits), .YBits(Bits)) u_strip (
+        .clk_i, .enable_i(issues), .x_i(x), .y_i(y[k*StripBits +: Bits]), .product_o(strip)
+      );
+
+      if (k == 0) begin : g_first
+        assign sum = (2 * PieceBits)'(strip);
+      end else begin : g_next
+        assign sum = g_strip[k-1].sum + ((2 * PieceBits)'(strip) << k * StripBits);
+      end
+    end
+
+    assign partial = g_strip[Strips-1].sum;
   end else begin : g_logic
     // Shifts and additions, because a product would be given DSP48s.
     function automatic logic [2*PieceBits-1:0] sum_of_rows(
@@ -87,12 +108,12 @@ module isovp_piece_product #(
       sum_of_rows[PieceBits +: PieceBits] = upper[PieceBits:1];
     endfunction
 
-    always_ff @(posedge clk_i) if (issues) partial_q <= sum_of_rows(x, y);
+    always_ff @(posedge clk_i) if (issues) partial <= sum_of_rows(x, y);
   end
 
   always_ff @(posedge clk_i) begin
     place_q <= x_index_q + y_index_q;
-    if (has_partial_q) sum_o <= sum_o + placed(partial_q, place_q);
+    if (has_partial_q) sum_o <= sum_o + placed(partial, place_q);
     else if (issues) sum_o <= addend_i;
   end
 

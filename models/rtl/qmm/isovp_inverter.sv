@@ -1,6 +1,6 @@
-// Kaliski's inversion in fixed time, Algorithm 3 of Su and Bai as docs/montgomery.md gives it. It has
-// no arithmetic of its own: a round is one pass over the rows through two borrowed adders, and the
-// result is left in a borrowed multiplier.
+// Kaliski's inversion in fixed time, Algorithm 3 of Su and Bai as docs/montgomery.md gives it. It
+// has no arithmetic of its own: a round is one pass over the rows through two borrowed adders, and
+// the result is left in a borrowed multiplier.
 module isovp_inverter #(
   localparam int RowBits   = isovp_pkg::RowBits,
   localparam int ValueBits = isovp_pkg::ValueBits
@@ -84,8 +84,8 @@ module isovp_inverter #(
   assign add_a_o = {r, minuend, r, u};
   assign add_b_o = {r, subtrahend, s, both_odd ? v : RowBits'(0)};
   assign mul_a_o = v;
-  assign mul_b_o = row_of(step_q[Scale] ? isovp_pkg::InversionScale : isovp_pkg::InversionCorrection,
-                          row_q);
+  assign mul_b_o = row_of(step_q[Scale] ? isovp_pkg::InversionScale
+                                        : isovp_pkg::InversionCorrection, row_q);
 
   logic [ValueBits-1:0] u_less_v, r_plus_s, v_less_u, twice_r;
   logic                 has_sums;

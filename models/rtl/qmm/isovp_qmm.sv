@@ -15,7 +15,7 @@ module isovp_qmm #(
   input  logic [RowBits-1:0]     a_i,
   input  logic [RowBits-1:0]     b_i,
 
-  output logic                   done_o,   // The result is new. See isovp_sigma for how long it stays.
+  output logic                   done_o,   // The result is new; see isovp_sigma.
   output logic [2*ValueBits-1:0] result_o  // The real part is lowest.
 );
 

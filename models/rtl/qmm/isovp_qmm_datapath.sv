@@ -1,6 +1,6 @@
-// The RAM of rows, and the units of Su and Bai's accelerator between its two ports. A load names the
-// operation that it starts, whose unit gets row 0 a cycle later. A store names it again, and takes
-// the result exactly that operation's delay after the load.
+// The RAM of rows, and the units of Su and Bai's accelerator between its two ports. A load names
+// the operation that it starts, whose unit gets row 0 a cycle later. A store names it again, and
+// takes the result exactly that operation's delay after the load.
 module isovp_qmm_datapath #(
   localparam int RowBits   = isovp_pkg::RowBits,
   localparam int ValueBits = isovp_pkg::ValueBits,
@@ -47,8 +47,8 @@ module isovp_qmm_datapath #(
   logic [RowBits-1:0] a, b;
 
   isovp_row_ports u_ports (
-    .clk_i, .rst_ni, .running_i, .loads_i, .stores_i, .rows_i, .values_i(written_o), .a_o(a), .b_o(b),
-    .shows_i, .named_i, .phase_i, .shown_o,
+    .clk_i, .rst_ni, .running_i, .loads_i, .stores_i, .rows_i, .values_i(written_o),
+    .a_o(a), .b_o(b), .shows_i, .named_i, .phase_i, .shown_o,
     .host_fetch_i, .host_address_i, .host_beat_i, .host_selected_i, .host_store_i, .host_data_i,
     .host_data_o
   );
@@ -60,7 +60,9 @@ module isovp_qmm_datapath #(
 
   always_ff @(posedge clk_i) begin
     first_q <= starts_i;
-    if (starts_i) {add_q, mul_q, outlet_q, unit_q, flag_q} <= {add_i, mul_i, outlet_i, unit_i, flag_i};
+    if (starts_i) begin
+      {add_q, mul_q, outlet_q, unit_q, flag_q} <= {add_i, mul_i, outlet_i, unit_i, flag_i};
+    end
   end
 
   assign converts     = outlet_q == isovp_qmm_pkg::Converter;
@@ -204,7 +206,8 @@ module isovp_qmm_datapath #(
   assign pair      = outlet_i == isovp_qmm_pkg::Adder ? g_adder[Adders-1].chosen
                                                       : g_multiplier[Multipliers-1].chosen;
   assign real_part = outlet_i == isovp_qmm_pkg::Selector ? selected :
-                     outlet_i == isovp_qmm_pkg::Converter || invert_i ? kept_q : pair[ValueBits-1:0];
+                     outlet_i == isovp_qmm_pkg::Converter || invert_i ? kept_q :
+                                                                        pair[ValueBits-1:0];
   assign written_o = {pair[ValueBits +: ValueBits] ^ ValueBits'(flip_i[1]),
                       real_part ^ ValueBits'(flip_i[0])};
 

@@ -1,5 +1,6 @@
 // The RAM of rows, and the transfers through its two ports. A load in cycle t gives row k of two
-// values in cycle t + 1 + k. A store takes whole values in its first cycle, and writes a row in each.
+// values in cycle t + 1 + k. A store takes whole values in its first cycle, and writes a row in
+// each.
 //
 // A value has TransferCycles rows, which leave room for the paper's operands of up to 2^66 * p.
 // Ours are below 2p, so only the first DataRows are moved.

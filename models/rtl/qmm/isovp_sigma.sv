@@ -1,8 +1,9 @@
 // Su and Bai's operator, (A*B + C*D) / 2^m mod p: their Algorithm 2. Round i computes
 //
-//   S = (S >> 64) + q_(i-1) * ((p + 1) >> 128) + b_i * A + d_i * C,   with q_i = S mod 2^64 before it
+//   S = (S >> 64) + q_(i-1) * ((p + 1) >> 128) + b_i * A + d_i * C
 //
-// a batch of the multiplicands in each cycle. The products take that cycle, and their sum the next.
+// where q_i is the low digit of S before it. It takes a batch of the multiplicands in each cycle,
+// and sums their products in the next.
 //
 // The last round has no digit of B left. It uses that multiplier for the algorithm's final step,
 // q_i * ((p + 1) >> 64), which so takes no round of its own.
@@ -35,23 +36,23 @@ module isovp_sigma #(
   logic [63:0]           quotient_q, late_quotient_q;
   logic [BatchBits+63:0] first, second, multiple;
 
-  isovp_batch_product u_first (
+  isovp_product #(.XBits(BatchBits), .YBits(64)) u_first (
     .clk_i,
     .enable_i (active_i),
-    .batch_i  (last_round_i ? final_modulus_i : a_i),
-    .digit_i  (last_round_i ? quotient_q : b_i),
+    .x_i      (last_round_i ? final_modulus_i : a_i),
+    .y_i      (last_round_i ? quotient_q : b_i),
     .product_o(first)
   );
 
-  isovp_batch_product u_second (
-    .clk_i, .enable_i(active_i), .batch_i(c_i), .digit_i(d_i), .product_o(second)
+  isovp_product #(.XBits(BatchBits), .YBits(64)) u_second (
+    .clk_i, .enable_i(active_i), .x_i(c_i), .y_i(d_i), .product_o(second)
   );
 
-  isovp_batch_product u_multiple (
+  isovp_product #(.XBits(BatchBits), .YBits(64)) u_multiple (
     .clk_i,
     .enable_i (active_i),
-    .batch_i  (late_modulus_i),
-    .digit_i  (late_quotient_q),
+    .x_i      (late_modulus_i),
+    .y_i      (late_quotient_q),
     .product_o(multiple)
   );
 

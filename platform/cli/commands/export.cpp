@@ -5,6 +5,7 @@
 #include "platform/cli/options/workload_options.hpp"
 #include "platform/cli/reports/reporting.hpp"
 #include "platform/fpga/exported_design.hpp"
+#include "platform/systems/rocc_simulation.hpp"
 
 namespace isovp::cli {
 namespace {
@@ -18,6 +19,8 @@ class Export final : public Command {
   [[nodiscard]] Level usual_level() const override { return Level::tlm; }
 
   Report run(const SharedOptions& options) override {
+    if (load_design(options.machine).system().kind == SystemKind::lone_multiplier)
+      return export_multiplier(options);
     const auto workload = chosen_.choose(options).work;
     const auto [machine, image] = workload->load(options.setup());
     require_rtl_support(machine, RtlUnits::any);
@@ -25,21 +28,16 @@ class Export final : public Command {
     ExportedDesign design(machine, image, options.rtl_directory(), clock);
 
     BusScript script(image);
-    Simulation simulation(machine, image, model_options(options));
-    simulation.watch_bus([&](const BusTransfer& transfer) { script.on_transfer(transfer); });
-    const Cycle cycles = workload->run(simulation).total.cycles;
+    const SimulationOptions settings = model_options(options);
+    const Cycle cycles = record(*workload, {machine, image}, settings, script);
     design.add_testbench(script);
     design.write(directory_);
 
-    Report report;
-    report.json = {{"design", machine.design.name}, {"prime", machine.prime.name},
-                   {"directory", directory_},       {"rom_words", image.words.size()},
-                   {"cycles", {{"total", cycles}}}, {"board_mhz", clock.mhz()},
-                   {"baud", options.baud()},        {"level", name_of(simulation.options().level)}};
-    for (const RtlFile& file : design.files()) report.json["files"].push_back(file.name);
-    report.text =
-        fmt::format("{} with {}: {} files in {}; README.md has the commands\n\n",
-                    machine.design.name, machine.prime.name, design.files().size(), directory_);
+    Report report = report_of(machine, design, cycles);
+    report.json.update({{"rom_words", image.words.size()},
+                        {"board_mhz", clock.mhz()},
+                        {"baud", options.baud()},
+                        {"level", name_of(settings.level)}});
     report.text += table_text(
         {{"ROM", fmt::format("{} of {} words", grouped(image.words.size()),
                              grouped(machine.design.rom_words))},
@@ -50,6 +48,53 @@ class Export final : public Command {
          {"board", fmt::format("VC709 at {:.1f} MHz and {} baud; not tried in Vivado or on a board",
                                clock.mhz(), grouped(options.baud()))}},
         2);
+    return report;
+  }
+
+  static Cycle record(Workload& workload, const StoredImage& rom, const SimulationOptions& settings,
+                      BusScript& script) {
+    if (!workload.runs_on_host(rom.machine.design)) {
+      Simulation simulation(rom.machine, rom.image, settings);
+      simulation.watch_bus(std::bind_front(&BusScript::on_transfer, &script));
+      return workload.run(simulation).total.cycles;
+    }
+    // The testbench needs the RoCC pins.
+    require_hosted_options(rom.machine.design, {.level = Level::rtl});
+    const auto watch = [&](RoccSimulation& simulation) {
+      simulation.watch_tasks(std::bind_front(&BusScript::on_task, &script));
+    };
+    Cycle cycles = 0;
+    for (const auto& [step, spent] : workload.run_on_host(rom, workload.steps(), settings, watch))
+      cycles += spent;
+    return cycles;
+  }
+
+  [[nodiscard]] Report export_multiplier(const SharedOptions& options) const {
+    if (chosen_.is_given())
+      throw InputError("a lone multiplier runs no workload; its testbench is a chain of products");
+    const Machine machine = load_system(options.machine);
+    const MultiplierScript script(machine);
+    const ExportedDesign design(machine, options.rtl_directory(), script);
+    design.write(directory_);
+    Report report = report_of(machine, design, script.cycles);
+    report.text +=
+        table_text({{"testbench", fmt::format("{} products, {}", MultiplierScript::products,
+                                              grouped(script.cycles, "cycle"))}},
+                   2);
+    return report;
+  }
+
+  [[nodiscard]] Report report_of(const Machine& machine, const ExportedDesign& design,
+                                 Cycle cycles) const {
+    Report report;
+    report.json = {{"design", machine.design.name},
+                   {"prime", machine.prime.name},
+                   {"directory", directory_},
+                   {"cycles", {{"total", cycles}}}};
+    for (const RtlFile& file : design.files()) report.json["files"].push_back(file.name);
+    report.text =
+        fmt::format("{} with {}: {} files in {}; README.md has the commands\n\n",
+                    machine.design.name, machine.prime.name, design.files().size(), directory_);
     return report;
   }
 

@@ -95,7 +95,7 @@ class Regress final : public Command {
     MachineChoice choice = options.machine;
     if (!choice.prime && !plan_.files.empty())
       choice.prime = prime_of_assembly(Source::read(plan_.files.front()));
-    const Machine machine = load_machine(choice);
+    const Machine machine = load_hardware(choice);
     plan_.count = count_ != not_given ? count_ : plan_.files.empty() ? default_tests : 0;
     plan_.shard = cluster_.shard();
     plan_.jobs = cluster_.jobs(jobs_);

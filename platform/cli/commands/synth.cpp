@@ -81,7 +81,7 @@ class Synth final : public Command {
 
   Report run(const SharedOptions& options) override {
     if (!netlist_.empty()) check_output_path(netlist_);
-    const Machine machine = load_machine(options.machine);
+    const Machine machine = load_hardware(options.machine);
     const Synthesis synthesis = synthesize(machine, options.rtl_directory());
     if (!netlist_.empty()) write_file(netlist_, read_file(synthesis.netlist));
 

@@ -31,6 +31,11 @@ struct RtlInputs {
   bool rocc_valid = false;
   std::uint8_t funct7 = 0;
   std::uint64_t rs1 = 0, rs2 = 0, memory_data = 0;
+
+  // isovp_multiplier has these, and of the others only the reset and `flip`.
+  bool valid = false, write = false;
+  std::uint32_t address = 0;
+  std::uint64_t data = 0;
 };
 
 struct RtlOutputs {
@@ -50,6 +55,10 @@ struct RtlOutputs {
   std::uint8_t memory_bytes = 0;
   std::uint32_t memory_address = 0;
   std::uint64_t memory_data = 0;
+
+  // isovp_multiplier has these, and `busy`.
+  bool ready = false, error = false;
+  std::uint64_t data = 0;
 };
 
 /// A port of any width, low bits first, with one limb to spare.
@@ -62,6 +71,7 @@ class RtlInstance {
 
   /// Drives the pins and lets the logic settle. A clock that rises makes an edge.
   virtual void evaluate(bool clock, const RtlInputs& inputs, RtlOutputs& outputs) = 0;
+  /// Of isovp_multiplier, it is the product.
   virtual void read_ram_data(PackedBits& bits) const = 0;
 
   /// VCD text of what changed since the last call; at the first, the header too. Empty unless the

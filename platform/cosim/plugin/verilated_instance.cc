@@ -54,6 +54,27 @@ class VerilatedInstance final : public RtlInstance {
 
   ~VerilatedInstance() override { Verilated::threadContextp(context_.get()); }
 
+#if ISOVP_LONE
+  void evaluate(bool clock, const RtlInputs& in, RtlOutputs& out) override {
+    Verilated::threadContextp(context_.get());
+    top_.clk_i = clock;
+    top_.rst_ni = in.rst_n;
+    top_.valid_i = in.valid;
+    top_.write_i = in.write;
+    top_.address_i = in.address;
+    top_.data_i = in.data;
+    top_.trace_flip_i = in.flip;
+
+    top_.eval();
+
+    out.ready = top_.ready_o;
+    out.error = top_.error_o;
+    out.data = top_.data_o;
+    out.busy = top_.trace_busy_o;
+  }
+
+  void read_ram_data(PackedBits& bits) const override { copy_port(top_.trace_product_o, bits); }
+#else
   void evaluate(bool clock, const RtlInputs& in, RtlOutputs& out) override {
     Verilated::threadContextp(context_.get());
     top_.clk_i = clock;
@@ -113,6 +134,7 @@ class VerilatedInstance final : public RtlInstance {
   }
 
   void read_ram_data(PackedBits& bits) const override { copy_port(top_.trace_ram_data_o, bits); }
+#endif
 
   std::string_view dump() override {
 #if VM_TRACE

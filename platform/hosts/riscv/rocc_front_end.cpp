@@ -72,7 +72,9 @@ RoccResponse RoccFrontEnd::issue(const RoccRequest& request, HostMemory& memory)
 
   const HostCycle accepted = std::max(request.cycle, idle_from());
   const Cycle begin = own_cycle(accepted);
-  const auto [cycles, output] = engine_.carry_out(task, begin, listener_);
+  const RoccEngine::Result result = engine_.carry_out(task, begin, listener_);
+  if (on_task) on_task(task, result);
+  const auto& [cycles, output] = result;
   if (!output.empty()) memory.write(request.rs1, output);
   idle_from_ = begin + cycles;
   busy_cycles_ += cycles;

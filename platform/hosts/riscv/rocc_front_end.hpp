@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include "platform/hosts/riscv/clock_ratio.hpp"
@@ -15,6 +16,10 @@ class RoccFrontEnd final : public Coprocessor {
  public:
   /// `primes` are the machines that the initial data may choose. The others must outlive it.
   RoccFrontEnd(RoccEngine& engine, std::vector<Machine> primes, RoccListener& listener);
+
+  /// Sees each task that has been carried out.
+  using TaskWatcher = std::function<void(const RoccTask&, const RoccEngine::Result&)>;
+  TaskWatcher on_task;
 
   /// Until this is called, any range of the ROM is taken to end with a routine.
   void load_rom(const std::vector<Word>& words);

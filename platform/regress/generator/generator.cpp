@@ -4,10 +4,13 @@
 
 #include <fmt/format.h>
 
+#include "models/isa/elaborate.hpp"
+#include "models/rtl/cgrha_shape.hpp"
 #include "models/support/error.hpp"
 #include "platform/regress/generator/drills.hpp"
 #include "platform/regress/generator/host_drills.hpp"
 #include "platform/regress/generator/mixed_program.hpp"
+#include "platform/regress/generator/port_drills.hpp"
 
 namespace isovp {
 namespace {
@@ -35,19 +38,7 @@ std::vector<PlanMaker> drills_of(const Design& design) {
   return drills;
 }
 
-}  // namespace
-
-void require_room_for_plans(const Machine& machine) {
-  const auto require = [](std::string_view key, unsigned value, unsigned least) {
-    if (value >= least) return;
-    throw InputError(fmt::format("{} is {}, and random programs need {}", key, value, least));
-  };
-  require("ram.words", machine.design.ram_words, least_ram_words);
-  require("rom.words", machine.design.rom_words, least_rom_words);
-}
-
-Plan random_plan(const Machine& machine, std::uint64_t seed, std::uint64_t index) {
-  RandomChoices random(seed, index);
+Plan plan_of_kind(const Machine& machine, std::uint64_t index, RandomChoices& random) {
   if (const std::uint64_t number = index + 1; number % default_tests == 0) {
     // A run of twice the length comes half as often, so each length costs the same time.
     const auto doublings = static_cast<unsigned>(std::countr_zero(number / default_tests));
@@ -64,6 +55,31 @@ Plan random_plan(const Machine& machine, std::uint64_t seed, std::uint64_t index
     }
     default: return mixed_program(machine, random);
   }
+}
+
+}  // namespace
+
+void require_room_for_plans(const Machine& machine) {
+  const auto require = [](std::string_view key, unsigned value, unsigned least) {
+    if (value >= least) return;
+    throw InputError(fmt::format("{} is {}, and random programs need {}", key, value, least));
+  };
+  if (!machine.design.system().runs_microcode) return;
+  require("ram.words", machine.design.ram_words, least_ram_words);
+  require("rom.words", machine.design.rom_words, least_rom_words);
+}
+
+Plan random_plan(const Machine& machine, std::uint64_t seed, std::uint64_t index) {
+  RandomChoices random(seed, index);
+  if (!machine.design.system().runs_microcode) return multiplier_drill(machine, random);
+  if (!has_rocc_rtl(machine.design)) return plan_of_kind(machine, index, random);
+  if (index % 7 == 4) return rocc_drill(machine, random);
+
+  // The units serve all primes, so all get their share of the tests.
+  const Machine chosen = random.pick(configurations_of(machine));
+  Plan plan = plan_of_kind(chosen, index, random);
+  if (chosen.prime.value != machine.prime.value) plan.host.prime = chosen.prime.name;
+  return plan;
 }
 
 }  // namespace isovp

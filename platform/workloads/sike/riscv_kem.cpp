@@ -42,7 +42,7 @@ ElfFile sike_program(const Machine& machine, const std::string& firmware) {
 
 std::unique_ptr<KemEngine> make_multiplier_kem(const Machine& machine, const std::string& firmware,
                                                const SimulationOptions& options) {
-  require_model_options(machine.design, options);
+  require_hosted_options(machine.design, options);
   return std::make_unique<HostedKem>(machine, options, Footprint{},
                                      [machine, options, program = sike_program(machine, firmware)] {
                                        return make_multiplier_soc(machine, program, options);
@@ -51,7 +51,7 @@ std::unique_ptr<KemEngine> make_multiplier_kem(const Machine& machine, const std
 
 std::unique_ptr<KemEngine> make_rocc_kem(const StoredImage& rom, const SimulationOptions& options,
                                          const std::function<void(RoccSimulation&)>& on_made) {
-  require_rocc_options(rom.machine.design, options);
+  require_hosted_options(rom.machine.design, options);
   if (rocc_programs().empty()) {
     throw InputError(fmt::format(
         "the design {} runs SIKE in C, and this isovp was built without riscv64-unknown-elf-gcc",
