@@ -56,6 +56,7 @@ struct Design {
   std::string prime = "p751";
   std::string firmware = "paper";
   double clock_mhz = 0;
+  bool calibrated_routines = false;  ///< The units' times come from the paper's table of routines.
 
   MulAlgorithm mul_algorithm{};
   UnitField mul_field = UnitField::fp;

@@ -161,6 +161,7 @@ std::vector<DesignKey> keys_of(Design& d) {
       {"prime", optional, Text{d.prime}, "the default of --prime"},
       {"firmware", optional, Text{d.firmware}, "the default of --firmware"},
       {"clock_mhz", required, Real{d.clock_mhz, least_mhz, most_mhz}, ""},
+      {"calibrated_routines", optional, Switch{d.calibrated_routines}, ""},
       {"mul.algorithm", optional, choice(d.mul_algorithm, multiplier_names()), ""},
       {"mul.field", optional, choice(d.mul_field, field_names), "\"fp2\" adds whole F_p² products"},
       {"mul.count", optional, Count{d.mul.count, 1, most_units}, ""},

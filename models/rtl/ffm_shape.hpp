@@ -20,6 +20,8 @@ struct FfmShape {
   [[nodiscard]] unsigned least_cycles() const { return cycles_with(widest_operand()); }
 
   bool has_digits;  ///< EFFM and FFM1 have.
+  bool negates;     ///< FFM1 does.
+  bool uses_dsps;   ///< The paper builds EFFM from logic alone.
   mpz_class divisor;
   unsigned factor_bits;
   unsigned twos;    ///< The divisor's factors of two.

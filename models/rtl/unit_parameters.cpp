@@ -36,13 +36,10 @@ void add_montgomery(Package& package, const Machine& machine) {
 void add_ffm(Package& package, const Machine& machine) {
   const std::optional<FfmShape> shape =
       is_ffm(machine.design) ? std::optional(FfmShape(machine)) : std::nullopt;
-  const std::array<std::string_view, 3> names = {"effm", "ffm1", "ffm2"};
-  const std::string_view name = multiplier_of(machine.design).name;
   const mpz_class divisor = shape ? shape->divisor : 6;
   const mpz_class reciprocal = shape ? shape->reciprocal : 21;
   package.heading("Which of EFFM, FFM1 and FFM2 it has, or 0; isovp_ffm_core explains the rest.");
-  package.number(
-      "Ffm", shape ? 1 + static_cast<unsigned>(std::ranges::find(names, name) - names.begin()) : 0);
+  package.number("Ffm", !shape ? 0 : !shape->has_digits ? 3 : shape->negates ? 2 : 1);
   package.number("Ffm1", 2);
   package.number("Ffm2", 3);
   package.number("PrimeBits", bits_of(machine.prime.value));
@@ -53,7 +50,7 @@ void add_ffm(Package& package, const Machine& machine) {
   package.wide("FfmReciprocal", bits_of(reciprocal), reciprocal);
   package.number("FfmReciprocalBits", bits_of(reciprocal));
   package.number("FfmPieceBits", shape ? shape->piece_bits : 2);
-  package.bits("FfmUsesDsp", 1, name == "effm" ? 0 : 1);
+  package.bits("FfmUsesDsp", 1, !shape || shape->uses_dsps ? 1 : 0);
   package.number("ConvertLatency", machine.conversion_delay() - 1);
 }
 

@@ -149,6 +149,8 @@ std::optional<RtlFailure> Lockstep::compare_data(const RtlCycle& rtl) {
     const Value& other = theirs.ram_writes[lane].data;
     if (!write.enabled || write.data == other) continue;
     std::string detail = differing_digits(model_.machine().representation, write, other);
+    // The model's word may still have further limbs, from a longer prime before this one.
+    if (detail.empty()) continue;
     if (is_other_representative(ours, lane, other)) {
       if (comparison_ == Comparison::residues) {
         known_.forget_word(write.address);

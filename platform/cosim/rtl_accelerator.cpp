@@ -174,6 +174,8 @@ void RtlAccelerator::offer(const RoccTask& task, const std::function<void()>& af
 
 void RtlAccelerator::reconfigure(const Machine& other) {
   change_prime(other);
+  for (unsigned word = 0; word < other.design.ram_words; ++word)
+    core_.ram_word(static_cast<RamAddress>(word)) = {};
   if (lockstep_) lockstep_->reconfigure(other);
 }
 

@@ -40,6 +40,7 @@ class RtlCore {
   void inject_error(std::uint64_t nth) { operations_to_error_ = nth; }
 
   AxiMaster& master() { return master_; }
+  [[nodiscard]] const RtlOutputs& outputs() const { return now_.outputs; }
   RoccMaster& rocc() { return rocc_; }
   /// Of a run that has ended since the last call.
   std::optional<Outcome> take_outcome() { return std::exchange(outcome_, std::nullopt); }

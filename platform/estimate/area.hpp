@@ -7,7 +7,7 @@
 
 namespace isovp {
 
-/// What something takes of a Xilinx 7-series FPGA. A figure that nobody knows is NaN.
+/// What something takes of a Xilinx 7-series FPGA.
 struct Area {
   double lut = 0;
   double ff = 0;
@@ -42,7 +42,7 @@ constexpr Area with_sec(Area area) {
   return area;
 }
 
-/// By name: mul, add, convert, keccak, ram, control and rest.
+/// By name: mul, add, convert, invert, rocc, keccak, ram, control and rest.
 using Parts = std::map<std::string, Area>;
 
 inline Area sum_of(const Parts& parts) {

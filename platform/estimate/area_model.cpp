@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "models/design/multipliers.hpp"
+#include "models/rtl/cgrha_shape.hpp"
 #include "platform/estimate/area_terms.hpp"
 #include "platform/estimate/clock_model.hpp"
 
@@ -11,7 +13,13 @@ namespace isovp {
 namespace {
 
 MachineTerms terms_of(const Machine& machine) {
-  return is_mont(machine.design) ? mont_terms(machine) : radix_terms(machine);
+  switch (family_of(machine.design)) {
+    case UnitFamily::reconfigurable: return reconfigurable_terms(machine);
+    case UnitFamily::quadratic: return quadratic_terms(machine);
+    case UnitFamily::ffm: return ffm_terms(machine);
+    case UnitFamily::mont: return mont_terms(machine);
+    default: return radix_terms(machine);
+  }
 }
 
 /// A run without Keccak has no such part.
@@ -24,14 +32,36 @@ Area all_multipliers(const Design& design, Area one) {
   // Tian et al.'s two multipliers, at intervals 1 and 3, have 828 and 258 DSP48s, and 23,311 and
   // 14,626 slices. So DSP48s fall with the interval, and this share of the logic does not.
   constexpr double unfolded_logic = 0.44;
+  const auto logic_at = [](double interval) {
+    return unfolded_logic + (1 - unfolded_logic) / interval;
+  };
+  const UnitFamily family = family_of(design);
+  const UnitDesign& mul = design.mul;
+  double copies = mul.count;
   // An F_p² product is four of F_p, and its operands take two cycles to arrive.
-  const double copies = design.mul.count * (design.mul_field == UnitField::fp2 ? 2 : 1);
-  const unsigned folding = is_mont(design) ? 1 : design.mul.interval;  // Its terms have folded it.
-  const double logic = unfolded_logic + (1 - unfolded_logic) / folding;
-  one.lut *= copies * logic;
-  one.ff *= copies * logic;
-  one.dsp *= copies / folding;
+  if (family != UnitFamily::quadratic && design.mul_field == UnitField::fp2) copies *= 2;
+  // A state machine can only overlap its products with those of a copy.
+  if (family == UnitFamily::ffm && design.system().runs_microcode)
+    copies *= std::ceil(1.0 * mul.latency / mul.interval);
+
+  // The interval that the terms are for, and the one that the multiplier is folded to.
+  const unsigned built = family == UnitFamily::reconfigurable ? CgrhaShape::mul_interval : 1;
+  const unsigned folded = family == UnitFamily::radix            ? mul.interval
+                          : family == UnitFamily::reconfigurable ? std::min(mul.interval, built)
+                                                                 : 1;
+  one.lut *= copies * logic_at(folded) / logic_at(built);
+  one.ff *= copies * logic_at(folded) / logic_at(built);
+  one.dsp *= copies * built / folded;
   return with_sec(one);
+}
+
+/// Whether the two have the same units, but for their counts and times.
+bool is_akin(const Machine& a, const Machine& b) {
+  if (a.design.mul_algorithm != b.design.mul_algorithm ||
+      a.design.system().runs_microcode != b.design.system().runs_microcode)
+    return false;
+  return family_of(a.design) == UnitFamily::reconfigurable ? a.design.digits == b.design.digits
+                                                           : a.representation == b.representation;
 }
 
 }  // namespace
@@ -51,8 +81,8 @@ AreaModel::AreaModel(std::vector<SynthesisRun> runs) : runs_(std::move(runs)) {
 }
 
 const AreaModel& AreaModel::fitted(const Design& design) {
-  static std::array<std::optional<AreaModel>, 2> by_family;
-  std::optional<AreaModel>& model = by_family[is_mont(design) ? 1 : 0];
+  static std::map<UnitFamily, std::optional<AreaModel>> by_family;
+  std::optional<AreaModel>& model = by_family[family_of(design)];
   return model ? *model : model.emplace(runs_like(design));
 }
 
@@ -71,7 +101,7 @@ Parts AreaModel::parts_of(const Machine& machine) const {
   Parts parts = unscaled_parts(machine);
   const SynthesisRun* nearest = nullptr;
   for (const SynthesisRun& run : runs_) {
-    if (run.machine.representation != machine.representation) continue;
+    if (!is_akin(run.machine, machine)) continue;
     if (nearest == nullptr || run.machine.design.lanes == machine.design.lanes) nearest = &run;
   }
   if (nearest == nullptr) return parts;
@@ -88,8 +118,14 @@ Parts AreaModel::parts_of(const Machine& machine) const {
 Area relative_error(const Area& estimate, const Area& measured) {
   Area error;
   for (const auto& [name, figure] : area_figures)
-    error.*figure = estimate.*figure / measured.*figure - 1;
+    error.*figure =
+        estimate.*figure == measured.*figure ? 0 : estimate.*figure / measured.*figure - 1;
   return error;
+}
+
+double path_error(const ClockModel& model, const SynthesisRun& run) {
+  if (!ClockModel::covers(run.machine.design)) return std::numeric_limits<double>::quiet_NaN();
+  return model.longest_path(run.machine).ns / run.path_ns - 1;
 }
 
 std::vector<FitError> left_out_errors() {
@@ -102,14 +138,14 @@ std::vector<FitError> left_out_errors() {
     others = runs_like(run.machine.design, others);
     errors.push_back(
         {&run, relative_error(sum_of(AreaModel(others).parts_of(run.machine)), sum_of(run.parts)),
-         ClockModel(others).longest_path(run.machine).ns / run.path_ns - 1});
+         path_error(ClockModel(others), run)});
   }
   return errors;
 }
 
 FitError worst_of(const std::vector<FitError>& errors) {
   const auto keep_greater = [](double& worst, double error) {
-    if (std::abs(error) > std::abs(worst)) worst = error;
+    if (std::isnan(error) || std::abs(error) > std::abs(worst)) worst = error;
   };
   FitError worst;
   for (const FitError& error : errors) {

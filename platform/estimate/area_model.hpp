@@ -29,6 +29,11 @@ class AreaModel {
 /// Estimate / measurement − 1, for each figure.
 Area relative_error(const Area& estimate, const Area& measured);
 
+class ClockModel;
+
+/// The same for the longest path. NaN where the model does not cover the run.
+double path_error(const ClockModel& model, const SynthesisRun& run);
+
 /// Relative errors of a run's total area and of its longest path.
 struct FitError {
   const SynthesisRun* run = nullptr;

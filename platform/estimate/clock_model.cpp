@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include "models/design/mont_pipeline.hpp"
 #include "models/design/multipliers.hpp"
@@ -33,6 +34,10 @@ Terms path_terms(std::string_view unit, const Machine& machine) {
 
 }  // namespace
 
+bool ClockModel::covers(const Design& design) {
+  return is_mont(design) || family_of(design) == UnitFamily::radix;
+}
+
 ClockModel::ClockModel(const std::vector<SynthesisRun>& runs) {
   std::vector<Sample> samples;
   samples.reserve(runs.size());
@@ -42,8 +47,8 @@ ClockModel::ClockModel(const std::vector<SynthesisRun>& runs) {
 }
 
 const ClockModel& ClockModel::fitted(const Design& design) {
-  static std::array<std::optional<ClockModel>, 2> by_family;
-  std::optional<ClockModel>& model = by_family[is_mont(design) ? 1 : 0];
+  static std::map<UnitFamily, std::optional<ClockModel>> by_family;
+  std::optional<ClockModel>& model = by_family[family_of(design)];
   return model ? *model : model.emplace(runs_like(design));
 }
 

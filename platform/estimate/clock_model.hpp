@@ -15,6 +15,9 @@ struct LongestPath {
 /// What Yosys would find in the RTL's units, fitted to runs of one family.
 class ClockModel {
  public:
+  /// Whether the design's units are pipelines whose paths it knows.
+  static bool covers(const Design& design);
+
   explicit ClockModel(const std::vector<SynthesisRun>& runs);
 
   /// The one fitted to all recorded runs of the design's family.

@@ -18,8 +18,8 @@ struct ClockEstimate {
 
 struct AreaEstimate {
   Area total;
-  std::string basis;  ///< synthesized, published or extrapolated.
-  Parts parts{};      ///< Empty if the total rests on a paper's.
+  std::string basis;  ///< synthesized or extrapolated.
+  Parts parts{};
 };
 
 struct Estimate {
@@ -30,7 +30,7 @@ struct Estimate {
 /// `machine` is what `choice` elaborates to. docs/area.md gives the rules.
 Estimate estimate_hardware(const MachineChoice& choice, const Machine& machine);
 
-/// Rounded, with null for what is unknown.
+/// Rounded.
 Json area_json(const Area& area);
 
 /// A list of `unit`, `cause` and, where there is any, `advice`.

@@ -4,6 +4,7 @@
 
 #include "embedded/synthesis_record.hpp"
 #include "models/design/multipliers.hpp"
+#include "models/isa/elaborate.hpp"
 #include "models/rtl/parameters.hpp"
 #include "models/rtl/support.hpp"
 
@@ -12,7 +13,7 @@ namespace {
 
 SynthesisRun parse_run(const Json& json) {
   const MachineChoice choice{json["design"], json["prime"].get<std::string>(), json["set"]};
-  SynthesisRun run{choice, load_machine(choice), {}, json["path_ns"], json["slowest"]};
+  SynthesisRun run{choice, load_hardware(choice), {}, json["path_ns"], json["slowest"]};
   for (const auto& [part, amounts] : json["parts"].items())
     run.parts[part] = with_sec({amounts[0], amounts[1], amounts[2], amounts[3]});
   return run;
@@ -23,9 +24,10 @@ std::string slowest_unit(const std::vector<PathLeg>& path) {
     return std::ranges::any_of(
         path, [&](const PathLeg& leg) { return leg.instance.find(instance) != std::string::npos; });
   };
-  if (passes("u_mul") || passes("u_mont_mul") || passes("u_ffm_mul")) return "mul";
-  const std::array adders = {"u_add",      "u_sub",     "u_mont_add",
-                             "u_mont_sub", "u_ffm_add", "u_ffm_sub"};
+  if (passes("u_mul") || passes("u_mont_mul") || passes("u_ffm_mul") || passes("u_qmm"))
+    return "mul";
+  const std::array adders = {"u_add",     "u_sub",     "u_mont_add",   "u_mont_sub",
+                             "u_ffm_add", "u_ffm_sub", "u_correction", "u_qma"};
   return std::ranges::any_of(adders, passes) ? "add" : "control";
 }
 
@@ -43,24 +45,31 @@ const std::vector<SynthesisRun>& recorded_runs() {
 
 std::vector<SynthesisRun> runs_like(const Design& design, std::vector<SynthesisRun> runs) {
   std::erase_if(runs, [&](const SynthesisRun& run) {
-    return is_mont(run.machine.design) != is_mont(design);
+    return family_of(run.machine.design) != family_of(design);
   });
   return runs;
 }
 
 const SynthesisRun* recorded_run(const Machine& machine) {
-  if (!has_rtl(machine)) return nullptr;
-  const std::string package = rtl_package_text(machine);
+  const Design& design = machine.design;
+  const bool is_reconfigurable = family_of(design) == UnitFamily::reconfigurable;
   for (const SynthesisRun& run : recorded_runs()) {
-    if (run.machine.prime.value == machine.prime.value && rtl_package_text(run.machine) == package)
-      return &run;
+    // The reconfigurable units are the same whichever prime a reset chooses.
+    if (family_of(run.machine.design) != family_of(design) ||
+        run.machine.design.system().runs_microcode != design.system().runs_microcode ||
+        (is_reconfigurable ? run.machine.design.digits != design.digits
+                           : run.machine.prime.value != machine.prime.value))
+      continue;
+    const Machine built =
+        elaborate_hardware(design, is_reconfigurable ? run.machine.prime : machine.prime);
+    if (has_rtl(built) && rtl_package_text(built) == rtl_package_text(run.machine)) return &run;
   }
   return nullptr;
 }
 
 SynthesisRun summarize(const MachineChoice& choice, const Synthesis& synthesis) {
   SynthesisRun run{
-      choice, load_machine(choice), {}, synthesis.path_ns(), slowest_unit(synthesis.longest_path)};
+      choice, load_hardware(choice), {}, synthesis.path_ns(), slowest_unit(synthesis.longest_path)};
   for (const auto& [name, title, used] : synthesis.components()) {
     if (name == "falu" || name == "other") continue;
     const Area area = with_sec({1.0 * used.lut, 1.0 * used.ff, 1.0 * used.dsp, used.bram});

@@ -22,7 +22,7 @@ struct SynthesisRun {
 /// Those of synthesis_runs.json.
 const std::vector<SynthesisRun>& recorded_runs();
 
-/// Those of them whose units are of the same family as the design's: `mont`, or else radix-R.
+/// Those of them whose units are of the same family as the design's.
 std::vector<SynthesisRun> runs_like(const Design& design,
                                     std::vector<SynthesisRun> runs = recorded_runs());
 

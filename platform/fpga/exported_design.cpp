@@ -60,9 +60,19 @@ bool holds_export(const fs::path& directory) {
          read_file(directory / readme_name).starts_with(ours.substr(0, ours.find('\n')));
 }
 
+/// An ASIC, whose paper counts gates, may have a clock that no FPGA has. Its prototype is slower.
+double wanted_mhz(const Design& design) {
+  constexpr double prototype_mhz = 25;
+  const bool is_asic = std::ranges::any_of(design.resources, [](const auto& of_prime) {
+    return of_prime.second.contains("total") && of_prime.second.at("total").contains("gates");
+  });
+  return is_asic && 1e6 / design.clock_mhz < shortest_period_ps ? prototype_mhz : design.clock_mhz;
+}
+
 }  // namespace
 
-BoardClock::BoardClock(double clock_mhz, std::uint64_t baud) {
+BoardClock::BoardClock(const Design& design, std::uint64_t baud) {
+  const double clock_mhz = wanted_mhz(design);
   require_standard_baud(baud);
   if (baud > fastest_baud) {
     throw InputError(fmt::format("--baud is {}, and the VC709's serial chip, a CP2103, reaches {}",

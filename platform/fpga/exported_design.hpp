@@ -18,7 +18,7 @@ struct BoardClock {
   unsigned clocks_per_bit = 0;
 
   /// Throws InputError if the board cannot come near either.
-  BoardClock(double clock_mhz, std::uint64_t baud);
+  BoardClock(const Design& design, std::uint64_t baud);
 
   [[nodiscard]] double mhz() const { return 1e6 / period_ps; }
 };

@@ -38,7 +38,7 @@ MultiplierScript::MultiplierScript(const Machine& machine)
     add_number(tlm::TLM_WRITE_COMMAND, MULTIPLIER_A, a);
     add_number(tlm::TLM_WRITE_COMMAND, MULTIPLIER_B, b);
     add_step(tlm::TLM_WRITE_COMMAND, MULTIPLIER_START, 0);
-    a = std::exchange(b, a * b % p);
+    a = std::exchange(b, mpz_class(a * b % p));
     add_number(tlm::TLM_READ_COMMAND, MULTIPLIER_PRODUCT, b);
   }
 }

@@ -100,8 +100,8 @@ void AcceleratorRunner::follow(const HostScript& script, Driver& driver) {
       const auto end = std::find_if_not(step, script.steps.end(), std::mem_fn(&BusStep::is_access));
       access({std::exchange(step, end), end});
     } else {
-      carry_out(*step, script, driver);
-      monitors_->coverage->on_host_step(*step++);
+      monitors_->coverage->on_host_step(*step);
+      carry_out(*step++, script, driver);
     }
   }
   carry_out({BusStep::Kind::finish}, script, driver);

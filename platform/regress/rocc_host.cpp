@@ -53,7 +53,7 @@ void RoccHost::choose_prime(const HostScript& script) {
 void RoccHost::carry_out(const BusStep& step) {
   if (step.kind == BusStep::Kind::memory)
     return write(step.address, to_little_endian(step.value, sizeof step.value));
-  if (rtl_.lockstep()->model().sample().busy)
+  if (rtl_.core().outputs().busy)
     throw MachineError("a RoCC request comes while a run from the bus goes on");
   if (step.value == CGRHA_RESULTS_WRITEBACK) require_reach(step.wide[0], 1);
   const RoccResponse response = front_end_.issue({.cycle = 0,
@@ -108,7 +108,7 @@ void RoccHost::note(const RoccTask& task) {
   hit("a routine with an argument", runs && !task.buffer_bytes.empty());
   hit("a routine without an argument", runs && task.buffer_bytes.empty());
   hit("several routines in one request", runs && rtl_.core().rocc().record.launches > 1);
-  hit("a fault ends a request", runs && rtl_.lockstep()->model().sample().fault != Fault::none);
+  hit("a fault ends a request", runs && rtl_.core().outputs().fault != 0);
 }
 
 Bins RoccHost::take_bins() {

@@ -1,8 +1,10 @@
 #include "platform/sweep/papers.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <optional>
+#include <set>
 
 #include "embedded/sweep_files.hpp"
 #include "firmware/toolchain/compiler.hpp"
@@ -141,6 +143,15 @@ Experiment::Procedure procedure_for(Method method) {
   }
 }
 
+/// As in Su and Bai's Table 7, where 118,036 slice equivalents are 2,266,000 gates.
+constexpr double gates_per_slice = 19.2;
+
+std::string_view kind_of(const Figure& figure, const Design& design) {
+  if (figure.is_input()) return "input";
+  return figure.method == Method::routine && design.calibrated_routines ? "calibrated"
+                                                                        : "prediction";
+}
+
 class Comparison {
  public:
   void add_cycles(const MachineChoice& choice, const Design& design) {
@@ -155,22 +166,27 @@ class Comparison {
       Experiment& experiment = experiments_[begun[procedure]];
       experiment.figures.push_back(&figure);
       experiment.rows.push_back(rows_.size());
-      add_row(design, choice.prime->name, figure.name, found->second, nullptr, figure.is_input());
+      add_row(design, choice.prime->name, figure.name, found->second, nullptr,
+              kind_of(figure, design));
     }
   }
 
   /// Yosys takes minutes, so its figures are those of a recorded run, if there is one.
   void add_resources(const MachineChoice& choice, const Design& design) {
-    if (!design.resources.contains(choice.prime->name) || !design.system().runs_microcode) return;
-    const PublishedResources& published = design.resources.at(choice.prime->name);
-    if (!published.contains("total")) return;
-    const SynthesisRun* run = recorded_run(load_machine(choice));
+    const SynthesisRun* run = recorded_run(load_system(choice));
     if (run == nullptr) return;
-    const Area total = sum_of(run->parts);
-    for (const auto& [name, amount] : area_resources) {
-      if (!published.at("total").contains(name)) continue;
-      add_row(design, choice.prime->name, name, published.at("total").at(name), total.*amount,
-              false);
+    for (const auto& [component, published] : design.resources.at(choice.prime->name)) {
+      if (component != "total" && component != "mul") continue;
+      const bool is_total = component == "total";
+      const Area area = is_total ? sum_of(run->parts) : run->parts.at("mul");
+      const double copies = is_total ? 1 : design.mul.count;
+      const auto add = [&](const std::string& name, double amount) {
+        if (!published.contains(name)) return;
+        add_row(design, choice.prime->name, is_total ? name : "mul_" + name, published.at(name),
+                amount / copies, "prediction");
+      };
+      for (const auto& [name, amount] : area_resources) add(name, area.*amount);
+      add("gates", std::round(gates_per_slice * area.sec / 1000) * 1000);
     }
   }
 
@@ -200,13 +216,13 @@ class Comparison {
 
  private:
   void add_row(const Design& design, const std::string& prime, std::string_view figure,
-               const Json& published, const Json& model, bool is_input) {
+               const Json& published, const Json& model, std::string_view kind) {
     rows_.push_back({{"design", design.name},
                      {"prime", prime},
                      {"figure", figure},
                      {"published", published},
                      {"model", model},
-                     {"kind", is_input ? "input" : "prediction"}});
+                     {"kind", kind}});
   }
 
   Json rows_ = Json::array();
@@ -222,10 +238,14 @@ Json compare_with_papers(const PapersRequest& request,
   for (const std::string& name :
        wanted.design.empty() ? design_names() : std::vector{wanted.design}) {
     const Design design = load_design({name, "", wanted.overrides});
-    for (const auto& [prime, figures] : design.published) {
+    std::set<std::string> primes;
+    for (const auto& [prime, figures] : design.published) primes.insert(prime);
+    for (const auto& [prime, components] : design.resources) primes.insert(prime);
+    for (const std::string& prime : primes) {
       if (wanted.prime && parse_prime(prime).value != wanted.prime->value) continue;
-      comparison.add_cycles({name, prime, wanted.overrides}, design);
-      comparison.add_resources({name, prime, wanted.overrides}, design);
+      const MachineChoice choice{name, prime, wanted.overrides};
+      if (design.published.contains(prime)) comparison.add_cycles(choice, design);
+      if (design.resources.contains(prime)) comparison.add_resources(choice, design);
     }
   }
   return comparison.measure(request, progress);

@@ -137,11 +137,14 @@ module isovp_rocc_front_end #(
     endcase
   end
 
-  logic [31:0]          block_address;
-  logic [CountBits-1:0] block_bytes;
+  logic [31:0]          asked_address, block_address;
+  logic [CountBits-1:0] asked_bytes, block_bytes;
+
+  assign asked_address = rs1_i[31:0];
+  assign asked_bytes   = rs2_i[32 +: CountBits];
 
   always_comb begin
-    block_address = rs1_i[31:0];
+    block_address = asked_address;
     block_bytes   = '0;
     case (next)
       Descriptor: block_bytes = CountBits'(DescriptorBytes);
@@ -150,7 +153,7 @@ module isovp_rocc_front_end #(
       Item:       {block_address, block_bytes} = {items_at_q, CountBits'(item_bytes_q)};
       BytesIn:    {block_address, block_bytes} = {bytes_at_q, byte_count};
       IntegerOut: {block_address, block_bytes} = {memory_address_o, CountBits'(IntegerBytes)};
-      BytesOut:   block_bytes = rs2_i[32 +: CountBits];
+      BytesOut:   block_bytes = asked_bytes;
       default:    block_bytes = '0;
     endcase
   end

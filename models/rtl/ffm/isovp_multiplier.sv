@@ -3,7 +3,7 @@
 // An access keeps valid_i and its other inputs until ready_o, which comes in its last cycle with
 // the answer. One that needs the multiplier idle begins to count its cycles only then.
 module isovp_multiplier #(
-  localparam int Limbs = isovp_pkg::Digits
+  localparam int Limbs = (isovp_pkg::PrimeBits + 63) / 64
 ) (
   input  logic                clk_i,
   input  logic                rst_ni,  // Synchronous; one cycle is enough.

@@ -39,6 +39,7 @@ module isovp_qma #(
   assign unused_live = ^live;
 
   for (genvar part = 0; part < 2; part++) begin : g_part
+    localparam bit IsReal = part == 0;
     // From the top row of this part's operands to its store.
     localparam int Whole = isovp_pkg::WholeSumDelay - part * Transfer - isovp_pkg::DataRows;
 
@@ -49,7 +50,7 @@ module isovp_qma #(
       .clk_i,
       .rst_ni,
       .first_i   (lent_i ? lent_first_i : live[part*Transfer]),
-      .subtract_i(part == 0 ? lent_i || subtract_i : !lent_i && subtracts_q),
+      .subtract_i(IsReal ? lent_i || subtract_i : !lent_i && subtracts_q),
       .a_i       (lent_i ? lent_a_i[part*RowBits +: RowBits] : a_i),
       .b_i       (lent_i ? lent_b_i[part*RowBits +: RowBits] : b_i),
       .valid_o   (valid),
@@ -58,7 +59,7 @@ module isovp_qma #(
     );
 
     isovp_result_line #(
-      .Early (part == 0 ? isovp_pkg::SumDelay - isovp_pkg::DataRows : Whole),
+      .Early (IsReal ? isovp_pkg::SumDelay - isovp_pkg::DataRows : Whole),
       .Middle(Whole),
       .Late  (Whole + (EndsButterfly ? Transfer : 0))
     ) u_line (

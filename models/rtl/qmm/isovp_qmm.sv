@@ -112,6 +112,8 @@ module isovp_qmm #(
   always_ff @(posedge clk_i) borrow_q <= active_q && borrow;
 
   for (genvar part = 0; part < 2; part++) begin : g_part
+    localparam bit IsReal = part == 0;
+
     isovp_sigma u_sigma (
       .clk_i,
       .begins_i       (begins),
@@ -120,9 +122,9 @@ module isovp_qmm #(
       .last_round_i   (last_round),
       .last_batch_i   (last_batch),
       .a_i            (a0),
-      .b_i            (part == 0 ? b0 : b1),
-      .c_i            (part == 0 ? negated : a1),
-      .d_i            (part == 0 ? b1 : b0),
+      .b_i            (IsReal ? b0 : b1),
+      .c_i            (IsReal ? negated : a1),
+      .d_i            (IsReal ? b1 : b0),
       .late_modulus_i (LateModulus[batch_q*BatchBits +: BatchBits]),
       .final_modulus_i(FinalModulus[batch_q*BatchBits +: BatchBits]),
       .result_o       (result_o[part*ValueBits +: ValueBits])

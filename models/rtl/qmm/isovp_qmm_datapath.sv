@@ -73,19 +73,22 @@ module isovp_qmm_datapath #(
   logic [RowBits-1:0]   lent_factor_a, lent_factor_b;
 
   for (genvar k = 0; k < Adders; k++) begin : g_adder
+    // A butterfly and an inversion each take the first two.
+    localparam bit IsPaired = k < 2, IsSecond = k == 1;
+
     logic [2*ValueBits-1:0] result, chosen, lent;
     logic                   borrows, unused_loan;
 
-    isovp_qma #(.EndsButterfly(k == 1)) u_qma (
+    isovp_qma #(.EndsButterfly(IsSecond)) u_qma (
       .clk_i,
       .rst_ni      (running_i),
-      .first_i     (first_q && add_q != '0 && (is_butterfly ? k < 2 : unit_q == 3'(k))),
-      .subtract_i  (is_butterfly ? k == 1 : !add_q[0]),
+      .first_i     (first_q && add_q != '0 && (is_butterfly ? IsPaired : unit_q == 3'(k))),
+      .subtract_i  (is_butterfly ? IsSecond : !add_q[0]),
       .a_i         (a),
       .b_i         (b),
       .stored_i    (add_i),
       .result_o    (result),
-      .lent_i      (k < 2 && lends_adders),
+      .lent_i      (IsPaired && lends_adders),
       .lent_first_i(lent_first),
       .lent_a_i    (lent_a[k%2*2*RowBits +: 2*RowBits]),
       .lent_b_i    (lent_b[k%2*2*RowBits +: 2*RowBits]),
@@ -98,7 +101,7 @@ module isovp_qmm_datapath #(
     if (k == 0) begin : g_first
       assign chosen = result;
     end else begin : g_next
-      assign chosen = unit_i == 3'(k) || k == 1 && add_i == isovp_qmm_pkg::ButterflyDifference ?
+      assign chosen = unit_i == 3'(k) || IsSecond && add_i == isovp_qmm_pkg::ButterflyDifference ?
                       result : g_adder[k-1].chosen;
     end
   end

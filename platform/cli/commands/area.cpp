@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include <fmt/format.h>
 
 #include "models/design/multipliers.hpp"
@@ -18,7 +20,7 @@ Row area_heading(const std::string& first) {
 Row area_row(const std::string& title, const Area& area) {
   Row row = {title};
   for (const Json& amount : area_json(area)) {
-    row.push_back(amount.is_null() ? "unknown" : figure_text(amount));
+    row.push_back(figure_text(amount));
   }
   return row;
 }
@@ -28,7 +30,7 @@ Json add_errors(Table& table, const std::string& title, const FitError& error) {
   Json json;
   table.push_back({title});
   for (const auto& [name, figure] : area_figures) json[name] = error.area.*figure;
-  json["path_ns"] = error.path;
+  if (!std::isnan(error.path)) json["path_ns"] = error.path;
   for (const Json& each : json) table.back().push_back(change_text(each));
   return json;
 }
@@ -42,12 +44,19 @@ Report fit_report() {
   Report report;
   report.text = "The error of each Yosys run's estimate, when the model is fitted to the others\n";
   const std::vector<FitError> all = left_out_errors();
-  for (const bool of_mont : {false, true}) {
+  constexpr std::array<std::pair<UnitFamily, const char*>, 5> families = {
+      {{UnitFamily::radix, "worst"},
+       {UnitFamily::mont, "worst_of_mont"},
+       {UnitFamily::reconfigurable, "worst_of_cgrha"},
+       {UnitFamily::quadratic, "worst_of_qmm"},
+       {UnitFamily::ffm, "worst_of_ffm"}}};
+  for (const auto& family : families) {
     std::vector<FitError> errors = all;
     std::erase_if(errors, [&](const FitError& error) {
-      return is_mont(error.run->machine.design) != of_mont;
+      return family_of(error.run->machine.design) != family.first;
     });
-    Table table = {with_path(area_heading("run left out"), "path")};
+    Table table = {area_heading("run left out")};
+    if (ClockModel::covers(errors.front().run->machine.design)) table.front().emplace_back("path");
     for (const FitError& error : errors) {
       const MachineChoice& choice = error.run->choice;
       const std::string title = choice.design + " " + choice.prime->name;
@@ -56,7 +65,7 @@ Report fit_report() {
                                      {"set", choice.overrides},
                                      {"error", add_errors(table, title, error)}});
     }
-    report.json[of_mont ? "worst_of_mont" : "worst"] = add_errors(table, "worst", worst_of(errors));
+    report.json[family.second] = add_errors(table, "worst", worst_of(errors));
     report.text += "\n" + table_text(table);
   }
   return report;
@@ -64,15 +73,18 @@ Report fit_report() {
 
 /// Sets Yosys beside the fitted model, whether or not the machine is among the recorded runs.
 void add_synthesis(Report& report, const MachineChoice& choice, const Machine& machine) {
-  const SynthesisRun run = summarize(choice, synthesize(machine));
+  const SynthesisRun run = summarize(choice, synthesize(load_hardware(choice)));
   const Area fitted = sum_of(AreaModel::fitted(machine.design).parts_of(machine));
   const Area measured = sum_of(run.parts);
-  const double path_ns = ClockModel::fitted(machine.design).longest_path(machine).ns;
+  const FitError error{&run, relative_error(fitted, measured),
+                       path_error(ClockModel::fitted(machine.design), run)};
+  const auto time_text = [](double ns) {
+    return std::isnan(ns) ? "" : fmt::format("{:.2f} ns", ns);
+  };
   Table table = {with_path(area_heading(""), "path"),
-                 with_path(area_row("Yosys", measured), fmt::format("{:.2f} ns", run.path_ns)),
-                 with_path(area_row("fitted", fitted), fmt::format("{:.2f} ns", path_ns))};
-  report.json["error_of_fit"] = add_errors(
-      table, "error", {&run, relative_error(fitted, measured), path_ns / run.path_ns - 1});
+                 with_path(area_row("Yosys", measured), time_text(run.path_ns)),
+                 with_path(area_row("fitted", fitted), time_text((1 + error.path) * run.path_ns))};
+  report.json["error_of_fit"] = add_errors(table, "error", error);
   report.json["run"] = run_json(run);
   report.text += fmt::format("\n{}\nFor synthesis_runs.json:\n{}\n", table_text(table),
                              json_text(run_json(run)));

@@ -24,7 +24,7 @@ class Export final : public Command {
     const auto workload = chosen_.choose(options).work;
     const auto [machine, image] = workload->load(options.setup());
     require_rtl_support(machine, RtlUnits::any);
-    const BoardClock clock(machine.design.clock_mhz, options.baud());
+    const BoardClock clock(machine.design, options.baud());
     ExportedDesign design(machine, image, options.rtl_directory(), clock);
 
     BusScript script(image);

@@ -232,8 +232,12 @@ void FunctionalCoverage::see_write_back(const RetiredOperation& operation) {
 void FunctionalCoverage::see_product(const RetiredOperation& operation) {
   const UnitDesign& mul = machine_.design.mul;
   Streak& streak = run_.products[operation.result->unit];
-  streak = {operation.issued,
-            operation.issued == streak.latest_issue + mul.interval ? streak.length + 1 : 1};
+  // Shared ports may hold a product back until the one before has been stored.
+  const Cycle due = streak.latest_issue + mul.interval;
+  const Cycle stored = streak.latest_issue + operation.result->delay + machine_.transfer_cycles();
+  const bool follows =
+      operation.issued == due || (machine_.shares_ports && operation.issued == stored);
+  streak = {operation.issued, follows ? streak.length + 1 : 1};
   hit("pipeline: full of products",
       streak.length ==
           std::clamp((mul.latency + mul.interval - 1) / mul.interval, 2U, most_products_in_a_row));

@@ -196,6 +196,13 @@ class ProgramGenerator {
   void add_call_or_wait(Actions& actions) {
     const bool adds = machine_.design.mul.interval > 1 && random_.one_in(2);
     actions.push_back(make_.random_operation(adds ? OpKind::add : OpKind::mul));
+    // On shared ports, only the shortest call fits between a sum's load and its store.
+    if (machine_.shares_ports && adds && !plan_.routines.empty() && plan_.routines[0].empty()) {
+      Word& sum = actions.back().word;
+      sum = make_.with_result(make_.results_of(OpKind::add).front(), {sum.lanes[0], {}}).word;
+      actions.push_back({{.opcode = Opcode::call, .operand = 0, .count = 1}});
+      return;
+    }
     const unsigned many = 1U << random_.below(13);
     if (plan_.routines.empty() || random_.one_in(4)) {
       actions.push_back({{.opcode = Opcode::wait, .count = random_.between(1, many)}});

@@ -1,4 +1,5 @@
 #include <cstring>
+#include <utility>
 
 #include "firmware/host/cgrha/interface.h"
 #include "models/bus/map/register_map.hpp"
@@ -10,7 +11,7 @@
 namespace isovp {
 namespace {
 
-/// The routines work on the bytes below this, which the first request fills.
+/// The routines work on the bytes below this, which a change of the prime leaves unwritten.
 constexpr unsigned worked_bytes = 16;
 
 class RoccDrill : private StepMaker {
@@ -22,7 +23,7 @@ class RoccDrill : private StepMaker {
         random_(random) {}
 
   HostScript generate() {
-    load(true, {0, worked_bytes});
+    load(true, {});
     for (unsigned left = random_.between(4, 10); left > 0; --left) {
       if (random_.one_in(3)) {
         execute();
@@ -98,6 +99,7 @@ class RoccDrill : private StepMaker {
         .byte_count = range.length,
         .buffer_offset = range.offset};
     if (names_prime) {
+      has_worked_bytes_ = false;
       prime_ = random_.below(primes_.size());
       put(static_cast<std::uint32_t>(init.prime),
           to_little_endian(primes_[prime_].prime.value, CGRHA_INTEGER_BYTES));
@@ -152,6 +154,7 @@ class RoccDrill : private StepMaker {
   }
 
   void execute() {
+    if (!std::exchange(has_worked_bytes_, true)) load(false, {0, worked_bytes});
     std::vector<Word> words;
     for (unsigned left = random_.between(1, 3); left > 0; --left)
       std::ranges::copy(random_routine(), std::back_inserter(words));
@@ -177,6 +180,7 @@ class RoccDrill : private StepMaker {
   std::vector<Machine> primes_;
   RandomChoices& random_;
   std::size_t prime_ = 0;
+  bool has_worked_bytes_ = false;
   std::vector<std::uint32_t> used_;  ///< The addresses of one request's blocks.
 };
 
