@@ -42,6 +42,10 @@ TEST_CASE("verilator --lint-only -Wall is clean") {
       MachineChoice{"ffm1", "2^127-1", {"issue.lanes=2", "add.latency=1"}},
       MachineChoice{"ffm2", "p434", {}},
       MachineChoice{"ffm2", "2*3^30+1", {"issue.lanes=2", "mul.latency=13"}},
+      MachineChoice{"ffm2-soc", "p434", {}}, MachineChoice{"cgrha", "p434", {}},
+      MachineChoice{"cgrha", "p751", {"mul.latency=40", "add.latency=2", "hash.algorithm=none"}},
+      MachineChoice{"qmm2", "p434", {}}, MachineChoice{"qmm3", "p751", {"mul.batch_bits=64"}},
+      MachineChoice{"qmm2", "267*2^130-1", {"mul.count=1", "add.count=1", "invert.algorithm=none"}},
       MachineChoice{"mont", "sqisign1", {}}, MachineChoice{"mont-small", "x25519", {}},
       MachineChoice{
           "mont",
@@ -53,9 +57,10 @@ TEST_CASE("verilator --lint-only -Wall is clean") {
           {"mul.count=8", "add.count=8", "mul.interval=2", "mul.latency=40", "ram.words=4096"}});
   CAPTURE(choice.design, choice.prime->name, choice.overrides);
   const WorkingFolder folder;
-  const Finished lint =
-      run_on_sources({"verilator", "--lint-only", "-Wall", "--top-module", std::string(rtl_top)},
-                     load_machine(choice));
+  const Machine machine = load_hardware(choice);
+  const Finished lint = run_on_sources({"verilator", "--lint-only", "-Wall", "--top-module",
+                                        std::string(rtl_top_of(machine.design))},
+                                       machine);
   CHECK(lint.err.empty());
   INFO(lint.err);
   CHECK(lint.status == 0);
@@ -68,6 +73,19 @@ TEST_CASE("a parameter that the RTL cannot honour is refused by name") {
   const Machine machine = load_machine({"", "p434", {setting}});
   CHECK(!has_rtl(machine));
   CHECK_THROWS_WITH(rtl_sources(machine), Contains(setting.substr(0, setting.find('=')) + " is "));
+}
+
+TEST_CASE("the units of cgrha and qmm2 have limits of their own") {
+  using Case = std::pair<std::string, std::string>;
+  const auto [design, setting] =
+      GENERATE(Case{"cgrha", "mul.latency=30"}, Case{"cgrha", "mul.interval=2"},
+               Case{"cgrha", "issue.lanes=2"}, Case{"cgrha", "host.decode_cycles=2"},
+               Case{"qmm2", "mul.latency=30"}, Case{"qmm2", "mul.interval=5"},
+               Case{"qmm2", "add.count=1"}, Case{"qmm2", "mul.batch_bits=96"},
+               Case{"qmm2", "mul.transfer_cycles=6"}, Case{"qmm2", "ram.row_bits=192"});
+  CHECK(has_rtl(load_machine({design, "p434", {}})));
+  CHECK_THROWS_WITH(rtl_sources(load_machine({design, "p434", {setting}})),
+                    Contains("has no RTL: " + setting.substr(0, setting.find('=')) + " is "));
 }
 
 TEST_CASE("a user's sources replace all but the generated package") {

@@ -54,6 +54,7 @@ TEST_CASE("by default p751 runs at cycle level and no round is a tenth above Tab
   for (const auto& round : table4) {
     CAPTURE(round.first);
     CHECK(10 * number("rounds", round.first) <= 11 * round.second);
+    CHECK(10 * number("rounds", round.first) >= 9 * round.second);
     CHECK(number("published", round.first) == round.second);
   }
   CHECK(number("cycles", "keygen") > number("rounds", "isogen3"));

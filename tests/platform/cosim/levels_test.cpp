@@ -6,11 +6,15 @@ namespace {
 using Catch::Contains;
 
 /// The cycle level is held to the official answers by other tests.
-void require_first_answer_in_lockstep(const std::string& prime) {
-  const nlohmann::json cycle = isovp_json({"kem", "--prime", prime, "--level", "cycle"});
-  const nlohmann::json cosim = isovp_json({"kem", "--prime", prime, "--level", "cosim"});
+void require_first_answer_in_lockstep(const std::string& prime,
+                                      const std::string& design = "falu") {
+  const auto kem = [&](const char* level) {
+    return isovp_json({"kem", "--design", design, "--prime", prime, "--level", level});
+  };
+  const nlohmann::json cycle = kem("cycle");
+  const nlohmann::json cosim = kem("cosim");
   for (const char* key : {"pk", "sk", "ct", "ss", "cycles", "rounds", "ops"}) {
-    CAPTURE(prime, key);
+    CAPTURE(design, prime, key);
     CHECK(cosim.at(key) == cycle.at(key));
   }
   const nlohmann::json& ops = cosim["ops"];
@@ -33,6 +37,14 @@ TEST_CASE("p434's first known answer passes in lockstep") {
 
 TEST_CASE("the larger primes' first known answers pass in lockstep", "[extended]") {
   require_first_answer_in_lockstep(GENERATE("p503", "p610", "p751"));
+}
+
+TEST_CASE("the other papers' designs pass a known answer in lockstep") {
+  require_first_answer_in_lockstep("p434", GENERATE("cgrha", "qmm2", "ffm2-soc"));
+}
+
+TEST_CASE("the slower of those designs pass a known answer in lockstep", "[extended]") {
+  require_first_answer_in_lockstep("p610", GENERATE("qmm3", "effm", "ffm1", "ffm2"));
 }
 
 TEST_CASE("words of more than 64 bits run at every level, from an image, and under regress") {

@@ -117,7 +117,7 @@ TEST_CASE("a design whose form has no RTL refuses all that needs one") {
                                              {"kem", "--level", "cosim"},
                                              {"synth"},
                                              {"export", scratch.path("out")}}) {
-    command.insert(command.end(), {"--design", "qmm2", "--prime", "p434"});
+    command.insert(command.end(), {"--prime", "p434", "--set", "mul.algorithm=montgomery"});
     const Finished run = isovp(command);
     CHECK(run.status == 2);
     CHECK_THAT(run.err, Contains("has no RTL"));

@@ -105,15 +105,14 @@ TEST_CASE("an area says where it comes from") {
   CHECK(estimate({"ram.words=1024"}).area->total.bram == falu.total.bram + 21 + 6);
 
   const AreaEstimate cgrha = *estimate({}, "cgrha").area;
-  CHECK(cgrha.basis == "published");
-  CHECK(cgrha.total.sec == 19'145 + 100 * (276 + 56));
+  CHECK(cgrha.basis == "synthesized");
   const AreaEstimate faster = *estimate({"mul.interval=1"}, "cgrha").area;
   CHECK(faster.basis == "extrapolated");
   CHECK(faster.total.dsp > 2 * cgrha.total.dsp);
 
-  const auto lone = isovp_json({"area", "--design", "ffm2-soc"});
-  CHECK(lone["parts"].size() == 1);
-  CHECK(lone["parts"]["mul"] == isovp_json({"area", "--design", "ffm2"})["parts"]["mul"]);
+  const auto lone = isovp_json({"area", "--design", "ffm2-soc"})["parts"];
+  CHECK(!lone.contains("ram"));
+  CHECK(lone["mul"]["dsp"] > 0);
 
   const Scratch scratch;
   const std::string edited =
@@ -121,14 +120,12 @@ TEST_CASE("an area says where it comes from") {
   CHECK(estimate({}, edited).area->total == faster.total);
 }
 
-TEST_CASE("a chip for several primes does not shrink for another") {
-  const auto area = [](const std::string& prime, const std::string& multipliers) {
-    const MachineChoice choice{"qmm2", prime, {"mul.count=" + multipliers}};
-    return *estimate_hardware(choice, load_machine(choice)).area;
-  };
-  for (const char* multipliers : {"2", "3"}) {
-    CHECK(area("5*2^248-1", multipliers).total.sec == Approx(area("p434", multipliers).total.sec));
-    CHECK(area("5*2^248-1", multipliers).basis == "extrapolated");
+TEST_CASE("every design with RTL has recorded runs of its own units") {
+  for (const char* design : {"falu", "falu-dual", "cgrha", "qmm2", "qmm3", "effm", "ffm1", "ffm2",
+                             "ffm2-soc", "mont", "mont-small"}) {
+    CAPTURE(design);
+    CHECK(std::ranges::any_of(
+        recorded_runs(), [&](const SynthesisRun& run) { return run.choice.design == design; }));
   }
 }
 
@@ -183,9 +180,36 @@ TEST_CASE("papers measures, and never copies a prediction") {
   check_failure(1, Words{"papers", "--inject", "2"} + machine, "falu with p434");
 }
 
-TEST_CASE("a latency that follows from the prime is the paper's") {
+TEST_CASE("a routine is calibrated if its table gave the design's timing") {
   const auto report = isovp_json({"papers", "--design", "qmm2", "--prime", "p503"});
   CHECK(row_of(report, "mul_latency")["model"] == 48);
+  CHECK(row_of(report, "mul_latency")["kind"] == "input");
+  CHECK(row_of(report, "ladder_step")["kind"] == "calibrated");
+  CHECK(row_of(report, "encaps")["kind"] == "prediction");
+}
+
+TEST_CASE("the steps of a key exchange are neither far above nor far below the paper's") {
+  struct Band {
+    std::string design;
+    double least, most;
+  };
+  const Band band =
+      GENERATE(Band{"cgrha", 0.98, 1.17}, Band{"qmm2", 0.83, 0.95}, Band{"qmm3", 0.88, 1.02});
+  const auto report = isovp_json({"papers", "--design", band.design, "--prime", "p434"});
+  for (const char* step : {"keygen", "encaps", "decaps"}) {
+    const auto row = row_of(report, step);
+    CAPTURE(row);
+    CHECK(row["model"] >= band.least * row["published"].get<double>());
+    CHECK(row["model"] <= band.most * row["published"].get<double>());
+  }
+}
+
+TEST_CASE("papers sets Yosys's area beside the paper's") {
+  const auto report = isovp_json({"papers", "--design", "ffm2"});
+  const auto area = isovp_json({"area", "--design", "ffm2", "--prime", "2*2^386*3^242-1"});
+  CHECK(area["area"]["basis"] == "synthesized");
+  CHECK(row_of(report, "mul_lut")["published"] == 33'051);
+  CHECK(row_of(report, "mul_lut")["model"] == area["parts"]["mul"]["lut"]);
 }
 
 TEST_CASE("the page on the papers names every figure") {

@@ -78,9 +78,25 @@ TEST_CASE("the testbenches of the mont and FFM designs pass under Icarus Verilog
   CHECK_THAT(require_success(run_in(folder, "vvp", {"tb.vvp"})), Contains("PASS"));
 }
 
+TEST_CASE("the testbenches of cgrha, qmm2 and the lone multiplier pass under Icarus Verilog") {
+  const std::string design = GENERATE("cgrha", "qmm2", "ffm2-soc");
+  CAPTURE(design);
+  const Words machine = {"--design", design, "--prime", "p434"};
+  const ShortProgram program(machine);
+  const bool is_alone = design == "ffm2-soc";
+  if (is_alone) isovp_json(Words{"export", program.folder.path("alone")} + machine);
+  const fs::path folder = is_alone ? program.folder.path("alone") : program.exported();
+  require_success(
+      run_in(folder, "iverilog",
+             {"-g2012", "-s", "isovp_tb", "-o", "tb.vvp", "-f", "rtl.f", "-f", "testbench.f"}));
+  CHECK_THAT(require_success(run_in(folder, "vvp", {"tb.vvp"})), Contains("PASS"));
+}
+
 TEST_CASE("the exported SIKE testbench passes under Verilator", "[extended]") {
+  const std::string design = GENERATE("falu", "cgrha", "qmm2");
+  CAPTURE(design);
   const Scratch folder;
-  isovp_json({"export", folder.path(), "--prime", "p434"});
+  isovp_json({"export", folder.path(), "--design", design, "--prime", "p434"});
   // Verilator's makefiles refuse a folder with a space in its name.
   std::string objects = fs::temp_directory_path() / "isovp-objects-XXXXXX";
   REQUIRE(mkdtemp(objects.data()) != nullptr);
@@ -138,7 +154,8 @@ TEST_CASE("every export is legal SystemVerilog to slang") {
                         "-Werror=multiple-always-assigns -f rtl.f " + arguments},
                        folder);
   };
-  const std::string design = GENERATE("falu", "falu-dual", "mont", "mont-small", "effm", "ffm2");
+  const std::string design = GENERATE("falu", "falu-dual", "mont", "mont-small", "effm", "ffm2",
+                                      "cgrha", "qmm3", "ffm2-soc");
   for (const std::string prime : {"p434", "p503", "p610", "p751"}) {
     if (design == "effm" && prime != "p610") continue;
     const Scratch folder;
@@ -146,6 +163,7 @@ TEST_CASE("every export is legal SystemVerilog to slang") {
     isovp_json({"export", folder.path(), "--design", design, "--prime", prime});
     fs::copy(source_path("tests/platform/fpga/xilinx_primitives.sv"), folder.path());
     require_success(slang(folder.path(), "--top isovp_tb -f testbench.f"));
+    if (design == "ffm2-soc") continue;
     require_success(slang(folder.path(), "--top isovp_vc709 -f board.f xilinx_primitives.sv"));
     if (prime != "p434") continue;
 

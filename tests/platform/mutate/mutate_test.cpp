@@ -34,7 +34,7 @@ TEST_CASE("mutate tells each fault's fate and source line, in shards as in one p
 TEST_CASE("mutate refuses bad input") {
   check_failure(2, {"mutate", "--level", "rtl"}, "only at --level cosim");
   check_failure(2, {"mutate", "--inject", "1"}, "neither --inject nor --trace");
-  check_failure(2, {"mutate", "--design", "qmm2"}, "has no RTL");
+  check_failure(2, {"mutate", "--set", "mul.field=fp2"}, "has no RTL");
   const RtlCopy rtl;
   rtl.edit("isovp_choice.sv", "endmodule", "endmodul");
   const Finished broken = isovp({"mutate", "--rtl", rtl.path()});
@@ -56,6 +56,14 @@ TEST_CASE("a default regression catches 95% of 500 generated faults", "[extended
       isovp_json({"mutate", "--design", design, "--prime", "p434", "--count", "500"});
   CAPTURE(design, report["survivors"]);
   CHECK(report["score"] >= 0.95);
+}
+
+TEST_CASE("a default regression catches 90% of the faults in other papers' units", "[extended]") {
+  const auto [design, prime] = GENERATE(
+      table<std::string, std::string>({{"cgrha", "p751"}, {"qmm2", "p434"}, {"ffm2", "p434"}}));
+  const nlohmann::json report = isovp_json({"mutate", "--design", design, "--prime", prime});
+  CAPTURE(design, report["survivors"]);
+  CHECK(report["score"] >= 0.9);
 }
 
 }  // namespace

@@ -40,7 +40,7 @@ TEST_CASE("prove refuses bad input") {
   CHECK(unknown.status == 2);
   CHECK_THAT(unknown.err, Contains("did you mean 'axi'?"));
   CHECK_THAT(isovp({"prove", "secrecy", "--design", "mont"}).err, Contains("control.branches"));
-  CHECK_THAT(isovp({"prove", "--design", "qmm2"}).err, Contains("has no RTL"));
+  CHECK_THAT(isovp({"prove", "--set", "mul.field=fp2"}).err, Contains("has no RTL"));
 
   const RtlCopy rtl;
   const std::string slave = rtl.path("isovp_axi_slave.sv");
@@ -50,13 +50,13 @@ TEST_CASE("prove refuses bad input") {
 
 TEST_CASE("every proof that applies to a design holds", "[extended]") {
   using Case = std::pair<Words, int>;
-  auto [words, proofs] =
-      GENERATE(Case{{"--design", "falu"}, 3}, Case{{"--design", "falu-dual"}, 3},
-               Case{{"--design", "mont"}, 2},
-               Case{{"--design", "mont-small", "--set", "control.branches=false"}, 3},
-               Case{{"--design", "mont-small", "--set", "rom.words=1500", "--set", "ram.words=19",
-                     "--set", "control.call_depth=3"},
-                    2});
+  auto [words, proofs] = GENERATE(
+      Case{{"--design", "falu"}, 3}, Case{{"--design", "falu-dual"}, 3},
+      Case{{"--design", "mont"}, 2}, Case{{"--design", "qmm2"}, 3}, Case{{"--design", "cgrha"}, 3},
+      Case{{"--design", "mont-small", "--set", "control.branches=false"}, 3},
+      Case{{"--design", "mont-small", "--set", "rom.words=1500", "--set", "ram.words=19", "--set",
+            "control.call_depth=3"},
+           2});
   CAPTURE(words);
   const WorkingFolder folder;
   words.insert(words.begin(), {"prove", "--prime", "p434"});

@@ -1,32 +1,19 @@
-#include "tests/platform/cli/command_line.hpp"
-#include "tests/support/rtl.hpp"
-#include "tests/support/seed.hpp"
+#include "tests/platform/regress/coverage_runs.hpp"
 
 namespace isovp::test {
 namespace {
-
-nlohmann::json regress_ffm(const std::string& design, const std::string& prime, const Words& more) {
-  CAPTURE(seed(), design, prime, more);
-  const WorkingFolder folder;
-  return isovp_json(
-      Words{"regress", "--design", design, "--prime", prime, "--seed", std::to_string(seed())} +
-      more);
-}
-
-void require_every_bin(const std::string& design, const std::string& prime) {
-  const nlohmann::json coverage = regress_ffm(design, prime, {})["coverage"];
-  CAPTURE(design, prime, coverage);
-  CHECK(coverage["functional"]["missed"].empty());
-  CHECK(coverage["line"]["missed"].empty());
-}
 
 TEST_CASE("ffm2 passes regress, and reaches every bin and line") {
   require_every_bin("ffm2", "2^33*3^19-1");
 }
 
+TEST_CASE("the lone multiplier passes regress, and reaches every bin and line") {
+  require_every_bin("ffm2-soc", "p434");
+}
+
 TEST_CASE("effm and ffm1 pass regress") {
   for (const char* design : {"effm", "ffm1"})
-    CHECK(regress_ffm(design, "2^51*3^32-1", {"--count", "20"})["passed"] == 20);
+    CHECK(seeded_regress(design, "2^51*3^32-1", {"--count", "20"})["passed"] == 20);
 }
 
 TEST_CASE("the FFM designs reach every bin and line with large primes", "[extended]") {
@@ -36,18 +23,14 @@ TEST_CASE("the FFM designs reach every bin and line with large primes", "[extend
 }
 
 TEST_CASE("the FFM units keep the shortest latencies, and other parameters", "[extended]") {
-  using Point = std::tuple<std::string, std::string, Words>;
-  const auto [design, prime, settings] = GENERATE(values<Point>({
+  require_short_regress(GENERATE(values<Variant>({
       {"ffm2", "2*3^30+1", {"mul.latency=13", "add.latency=1", "convert.overhead=4"}},
       {"ffm2", "2^127-1", {"mul.latency=50", "issue.lanes=2", "issue.bypass=true"}},
       {"ffm2", "sqisign1", {"mul.interval=31", "control.branches=true"}},
       {"ffm1", "2^127-1", {"mul.latency=30", "add.latency=1", "convert.overhead=3"}},
       {"ffm1", "2^3*3^2-1", {"add.latency=2", "issue.lanes=3"}},
       {"effm", "2^51*3^32-1", {"mul.latency=42", "add.latency=5", "control.branches=true"}},
-  }));
-  Words more = {"--count", "64"};
-  for (const std::string& setting : settings) more.insert(more.end(), {"--set", setting});
-  CHECK(regress_ffm(design, prime, more)["passed"] == 64);
+  })));
 }
 
 TEST_CASE("a latency that no schedule of the FFM units meets is refused") {

@@ -19,6 +19,13 @@ std::vector<std::string> bins_that_are(bool reached, const Bins& bins) {
 
 Value word_of(const Representation& form, const SolvedOperand& operand) {
   if (!operand.is_lazy) return to_digits(form, operand.element);
+  if (form.form == Form::montgomery) {
+    Value word = to_digits(form, operand.element);
+    const mpz_class p = modulus(form);
+    mpn_add(word.limbs.data(), word.limbs.data(), form.limbs(), mpz_limbs_read(p.get_mpz_t()),
+            static_cast<mp_size_t>(mpz_size(p.get_mpz_t())));
+    return word;
+  }
   Value word = to_digits(form, operand.element - 1);
   form.set_digit(word, 0, form.digit(word, 0) + 1);
   return word;
@@ -31,7 +38,7 @@ TEST_CASE("solved operands are legal, and reach every carry bin of any prime") {
                Choice{"falu", "2^51*3^32-1"}, Choice{"mont", "2^31-1"}, Choice{"mont", "2^64+13"},
                Choice{"mont", "2^128-159"}, Choice{"mont", "p256"}, Choice{"mont", "sqisign1"},
                Choice{"mont", "csidh512"}, Choice{"ffm1", "p610"}, Choice{"ffm2", "p434"},
-               Choice{"ffm2", "2*3^30+1"});
+               Choice{"ffm2", "2*3^30+1"}, Choice{"qmm2", "p434"}, Choice{"qmm2", "5*2^248-1"});
   CAPTURE(seed(), design, prime);
   const Representation form = load_machine({design, prime, {}}).representation;
   const CarryCoverage coverage(form);

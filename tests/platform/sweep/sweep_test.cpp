@@ -123,8 +123,8 @@ TEST_CASE("two adders on one load are no third adder") {
 TEST_CASE("cgl and export name the option or key that is at fault") {
   check_failure(2, {"cgl", "--message", "00", "--firmware", "mine.uc"}, "isovp cgl FILE");
   const Scratch scratch;
-  check_failure(2, {"export", scratch.path("out"), "--design", "qmm2", "--prime", "p434"},
-                "has no RTL");
+  check_failure(2, {"export", scratch.path("out"), "--design", "qmm2", "--set", "add.count=1"},
+                "has no RTL: add.count");
 }
 
 TEST_CASE("a wrong result fails the sweep") {

@@ -4,6 +4,7 @@
 #include "models/support/files.hpp"
 #include "models/support/text.hpp"
 #include "tests/platform/hosts/riscv/guest.hpp"
+#include "tests/support/rtl.hpp"
 
 namespace isovp::test {
 namespace {
@@ -72,6 +73,24 @@ TEST_CASE("ffm2-soc reduces a public key whose numbers are above p") {
   CHECK(isovp_json(on_soc(encaps))["ct"] == expected);
   encaps.insert(encaps.end(), {"--firmware", "software"});
   CHECK(isovp_json(on_soc(encaps))["ct"] == expected);
+}
+
+TEST_CASE("the lone multiplier's RTL takes the model's cycles, and is watched") {
+  const WorkingFolder folder;
+  const std::string program = powers_example(folder);
+  for (const std::string mhz : {"0", "7", "181.8"}) {
+    const Words command =
+        on_soc({"run", program, "--prime", "p434", "--set", "host.clock_mhz=" + mhz});
+    const json model = isovp_json(command);
+    for (const char* level : {"rtl", "cosim"}) {
+      CAPTURE(mhz, level);
+      const json rtl = isovp_json(command + Words{"--level", level});
+      for (const char* key : {"console", "cycles", "ops"}) CHECK(rtl.at(key) == model.at(key));
+    }
+  }
+  const Words spoilt = on_soc({"run", program, "--prime", "p434", "--inject", "2"});
+  check_failure(1, spoilt + Words{"--level", "rtl"}, "differs from GMP");
+  check_failure(1, spoilt + Words{"--level", "cosim"}, "disagree");
 }
 
 TEST_CASE("the lone multiplier's levels agree at any ratio of the clocks") {
@@ -186,7 +205,7 @@ TEST_CASE("a lone decaps refuses the SIKE of a prime whose secrets are as long")
 
 TEST_CASE("ffm2-soc refuses what it does not have") {
   const auto [arguments, cause] = GENERATE(table<std::vector<std::string>, std::string>(
-      {{{"kem", "--level", "rtl"}, "has no level rtl"},
+      {{{"kem", "--level", "rtl", "--set", "mul.latency=5"}, "has no RTL: mul.latency"},
        {{"kem", "--firmware", "tuned"}, "has no firmware 'tuned'"},
        {{"run", "any.elf", "--firmware", "software"}, "no ROM for --firmware"},
        {{"kem", "--prime", "2^18*3^13-1"}, "built for p434"},

@@ -5,6 +5,7 @@
 #include "models/support/files.hpp"
 #include "models/support/text.hpp"
 #include "tests/platform/hosts/riscv/guest.hpp"
+#include "tests/support/rtl.hpp"
 
 namespace isovp::test {
 namespace {
@@ -58,6 +59,28 @@ TEST_CASE("the example calls its own routine, and is refused with another ROM") 
         report["cycles"]["total"]);
   check_failure(2, on_cgrha + Words{"run", elf}, "the header of another ROM");
   check_failure(2, command + Words{"--set", "mul.latency=40"}, "the header of another ROM");
+}
+
+TEST_CASE("a C program drives the coprocessor's RTL in the model's cycles") {
+  const WorkingFolder folder;
+  const UserProject project(norm_microcode);
+  const std::string elf = project.build(source_path("firmware/host/cgrha/examples/norm.c"));
+  const Words command = on_cgrha + Words{"run", elf, "--firmware", norm_microcode};
+  const nlohmann::json model = isovp_json(command);
+  for (const char* level : {"rtl", "cosim"}) {
+    CAPTURE(level);
+    const nlohmann::json rtl = isovp_json(command + Words{"--level", level});
+    for (const char* key : {"console", "cycles", "ops"}) CHECK(rtl.at(key) == model.at(key));
+  }
+  check_failure(1, command + Words{"--level", "rtl", "--inject", "2"}, "differs from GMP");
+  check_failure(1, command + Words{"--level", "cosim", "--inject", "2"}, "disagree");
+}
+
+TEST_CASE("the coprocessor's RTL changes its prime within one simulation", "[extended]") {
+  const Words command = on_cgrha + Words{"run", ISOVP_RISCV_OUTPUT "/two_primes.elf"};
+  const nlohmann::json model = isovp_json(command);
+  const nlohmann::json rtl = isovp_json(command + Words{"--level", "cosim"});
+  for (const char* key : {"console", "cycles", "ops"}) CHECK(rtl.at(key) == model.at(key));
 }
 
 TEST_CASE("one program runs p434 and then p751") {
@@ -163,7 +186,8 @@ TEST_CASE("the shared options reach a coprocessor's key exchange") {
   check_failure(2, keygen + Words{"--inject", std::to_string(operations + 1)}, "past the end");
   isovp_json(keygen + Words{"--max-cycles", std::to_string(cycles)});
   check_failure(3, keygen + Words{"--max-cycles", std::to_string(cycles - 1)}, "--max-cycles");
-  check_failure(2, on_cgrha + Words{"kem", "--level", "rtl"}, "has no level rtl");
+  check_failure(2, on_cgrha + Words{"kem", "--level", "rtl", "--set", "host.memory_latency=3"},
+                "has no RTL: host.memory_latency");
   check_failure(2, keygen + Words{"--firmware", norm_microcode}, "which the firmware lacks");
   check_failure(2, cgrha_quickly + Words{"debug"}, "--gdb");
   CHECK(isovp_json(on_cgrha + Words{"check"}).at("findings").empty());

@@ -69,7 +69,7 @@ TEST_CASE("each prime is right, in cycles that depend on neither level nor key")
   }
 }
 
-TEST_CASE("no routine of the paper's ROM is more than 15% above its published cycles") {
+TEST_CASE("the paper's ROM has routines from 40% below to 15% above their published cycles") {
   // Only p610 takes an isogeny of degree 2.
   const MachineChoice choice{"cgrha", "p610", {}};
   const auto [machine, image] = load_firmware("paper", choice);
@@ -93,6 +93,7 @@ TEST_CASE("no routine of the paper's ROM is more than 15% above its published cy
   for (const auto& [figure, entry] : entries) {
     CAPTURE(figure);
     CHECK(100 * measured.at(entry) <= 115 * published.at(figure));
+    CHECK(100 * measured.at(entry) >= 60 * published.at(figure));
     const auto symbol = std::ranges::find(symbols, entry, &RomSymbol::name);
     REQUIRE(symbol != symbols.end());
     CHECK(symbol->content.back() == measured.at(entry));

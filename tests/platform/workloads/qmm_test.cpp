@@ -100,7 +100,7 @@ entry all(p: Point[3], e: Curve) -> (r: Point[3]) {
 }
 )";
 
-TEST_CASE("the point routines on a qmm design are within 15% of the paper's Table 5") {
+TEST_CASE("the point routines on a qmm design are from 30% below to 15% above Table 5") {
   // By prime, for 1, 2 and 3 multipliers.
   const std::map<std::string, std::array<Cycle, 12>> table = {
       {"get_2", {101, 54, 54, 113, 61, 61, 155, 82, 82, 207, 109, 109}},
@@ -130,6 +130,7 @@ TEST_CASE("the point routines on a qmm design are within 15% of the paper's Tabl
     for (const auto& [name, published] : table) {
       CAPTURE(name, column);
       const Cycle cycles = run.routine_cycles.at(name);
+      CHECK(100 * cycles >= 70 * published[column]);
       if (name == "eval_4" && column % 3 == 2) {
         CHECK(cycles <= port_bound_eval4[column / 3]);
       } else {

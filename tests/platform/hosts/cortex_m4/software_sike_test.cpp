@@ -29,7 +29,9 @@ nlohmann::json checked_first_record(const SikeParameters& parameters, double pub
   };
   CHECK(number("ops", "checked") ==
         number("ops", "mul") + number("ops", "add") + number("ops", "sub"));
-  CHECK(number("cycles", "encaps") + number("cycles", "decaps") <= 1.1 * published_cycles);
+  const double cycles = number("cycles", "encaps") + number("cycles", "decaps");
+  CHECK(cycles <= 1.1 * published_cycles);
+  CHECK(cycles >= 0.8 * published_cycles);
   CHECK(number("cycles", "encaps") > number("rounds", "isogen2") + number("rounds", "isoex2"));
   CHECK(number("cycles", "total") > number("ops", "mul") * number("field_cycles", "sqr"));
   CHECK(json["ram_bytes"] <= 16 * 1024);
