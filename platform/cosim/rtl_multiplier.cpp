@@ -69,8 +69,10 @@ RtlOutputs RtlMultiplier::access(const tlm::tlm_generic_payload& txn, sc_core::s
   RtlOutputs answer;
   tick_until([&] { return (answer = tick()).ready; }, "an access does not end");
   inputs_.valid = false;
-  if (txn.is_write() && txn.get_address() == MULTIPLIER_START)
-    inputs_.flip = starts_to_error_ != 0 && --starts_to_error_ == 0 ? 1 : 0;
+  if (txn.is_write() && txn.get_address() == MULTIPLIER_START) {
+    inputs_.flip = starts_to_error_ == 1 ? 1 : 0;
+    if (starts_to_error_ != 0) --starts_to_error_;
+  }
   delay += sc_core::sc_time::from_value((cycle_ - cycle_at(delay)) * period().value());
   return answer;
 }

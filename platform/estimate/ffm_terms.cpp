@@ -35,7 +35,10 @@ MachineTerms ffm_terms(const Machine& machine) {
                      {0, {adders * stages * digits, adders * stages * binary}},
                      {},
                      {}}};
-    terms["convert"] = {{{0, {digits * bits, digits}}, {0, {digits}}, {0, {digits * bits}}, {}}};
+    // The converter multiplies a slice of a digit by the odd part of the radix in each step.
+    const double steps = std::max(machine.conversion_delay() - 3.0, 1.0);
+    const double product = digits / steps * (bits_of(shape.divisor) - shape.twos - 1);
+    terms["convert"] = {{{0, {product, digits}}, {0, {digits, binary}}, {0, {product}}, {}}};
   }
   terms["mul"] = multiplier;
   terms["rest"][0].features.push_back(is_alone ? bits : 0);

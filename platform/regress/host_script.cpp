@@ -47,7 +47,7 @@ void parse_line(std::string_view text, HostScript& script) {
   const auto next = [&] { return used < words.size() ? words[used++] : ""; };
   const auto number_of = [&](unsigned bits) {
     const std::optional<mpz_class> value = parse_integer(next());
-    if (!value || *value >> bits != 0)
+    if (!value || (*value >> bits) != 0)
       throw InputError(fmt::format("expected a number of at most {} bits", bits));
     return value->get_ui();
   };

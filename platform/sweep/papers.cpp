@@ -183,10 +183,10 @@ class Comparison {
       const auto add = [&](const std::string& name, double amount) {
         if (!published.contains(name)) return;
         add_row(design, choice.prime->name, is_total ? name : "mul_" + name, published.at(name),
-                amount / copies, "prediction");
+                amount, "prediction");
       };
-      for (const auto& [name, amount] : area_resources) add(name, area.*amount);
-      add("gates", std::round(gates_per_slice * area.sec / 1000) * 1000);
+      for (const auto& [name, amount] : area_resources) add(name, area.*amount / copies);
+      add("gates", std::round(gates_per_slice * area.sec / copies / 1000) * 1000);
     }
   }
 

@@ -78,8 +78,8 @@ TEST_CASE("each proof fails on the faults made for it", "[extended]") {
       {"secrecy", "depends on no data", "isovp_control_unit.sv", "returns_i && depth_q == '0",
        "returns_i && (depth_q == '0 || flag_i && pc_o == 77)"},
       // Data that reaches the end of a run only through a register, many cycles later.
-      {"secrecy", "depends on no data", "isovp_registers.sv", "running_i ? allowed_q - 64'd1",
-       "running_i ? allowed_q - 64'd1 - 64'(memory_data_i[7])"},
+      {"secrecy", "depends on no data", "isovp_registers.sv", "? allowed_q - 64'd1",
+       "? allowed_q - 64'd1 - 64'(memory_data_i[7])"},
   })));
 }
 
