@@ -3,52 +3,18 @@
 #include <algorithm>
 #include <filesystem>
 #include <set>
-#include <sstream>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <toml++/toml.h>
 
 #include "models/design/design_keys.hpp"
 #include "models/design/multipliers.hpp"
+#include "models/design/toml_keys.hpp"
 #include "models/support/error.hpp"
 #include "models/support/text.hpp"
 
 namespace isovp {
 namespace {
-
-/// A value from a file is turned into text, so that it passes the same checks as one from --set.
-std::string text_of(const std::string& name, const toml::node& node) {
-  if (node.is_string()) return node.as_string()->get();
-  if (node.is_boolean()) return fmt::format("{}", node.as_boolean()->get());
-  if (node.is_integer()) return std::to_string(node.as_integer()->get());
-  if (node.is_floating_point()) return fmt::format("{}", node.as_floating_point()->get());
-  throw InputError(name + " must be a number, a string, true or false");
-}
-
-void read_table(const Source& source, const toml::table& table, const std::string& prefix,
-                Design& design, std::set<std::string>& seen) {
-  for (const auto& [key, node] : table) {
-    const std::string name = prefix + std::string(key.str());
-    if (node.is_table()) {
-      read_table(source, *node.as_table(), name + ".", design, seen);
-      continue;
-    }
-    try {
-      set_key(design, name, text_of(name, node));
-    } catch (const InputError& error) {
-      const toml::source_position at = key.source().begin;
-      throw InputError(source.diagnostic(at.line, at.column, error.what()));
-    }
-    seen.insert(name);
-  }
-}
-
-std::string toml_string(const std::string& text) {
-  std::ostringstream out;
-  out << toml::toml_formatter(toml::value(text), toml::format_flags::allow_unicode_strings);
-  return out.str();
-}
 
 std::string toml_value(const DesignKey& key) {
   const std::string text = value_text(key);
@@ -64,24 +30,13 @@ std::string toml_key(const std::string& prime) {
 }  // namespace
 
 Design parse_design(const Source& source) {
-  // The TOML parser recurses on dotted keys and has no limit of its own, so dots are limited here.
-  constexpr std::size_t most_bytes = 1 << 20;
-  constexpr long most_dots = 2000;
-  if (source.text().size() > most_bytes || std::ranges::count(source.text(), '.') > most_dots) {
-    throw InputError(fmt::format("{}: a design may have {} MiB and {} dots at most", source.name(),
-                                 most_bytes >> 20, most_dots));
-  }
-  toml::table root;
-  try {
-    root = toml::parse(source.text());
-  } catch (const toml::parse_error& error) {
-    const toml::source_position at = error.source().begin;
-    throw InputError(source.diagnostic(at.line, at.column, error.description()));
-  }
   Design design;
   design.name = std::filesystem::path(source.name()).stem();
   std::set<std::string> seen;
-  read_table(source, root, "", design, seen);
+  for_each_toml_key(source, [&](const std::string& name, const std::string& value) {
+    set_key(design, name, value);
+    seen.insert(name);
+  });
   for (const std::string& name : seen) {
     if (!applies_to(design, name))
       throw InputError(source.name() + ": " + inapplicable(design, name));

@@ -174,7 +174,7 @@ std::vector<DesignKey> keys_of(Design& d) {
        "montgomery: cycles after the last batch"},
       {"mul.transfer_cycles", optional, Count{d.mul_transfer_cycles, 0, slowest},
        "montgomery: RAM cycles that it cannot hide"},
-      {"mul.tile", optional, choice(d.mul_tile, tile_names), "mont: the product of one DSP block"},
+      {"mul.tile", optional, choice(d.mul_tile, tile_names), "the product of one DSP block"},
       {"mul.tile_budget", optional, Count{d.mul_tile_budget, 1, 1 << 20},
        "mont: an \"auto\" interval folds to this many"},
       {"add.field", optional, choice(d.add_field, field_names), "\"fp2\" adds whole F_p² sums"},

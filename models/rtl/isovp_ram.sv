@@ -1,9 +1,8 @@
 // A block RAM with one read port and one write port. Data follows its address by a cycle and stays
 // until the next read. A read in the cycle of a write gives the old content.
 module isovp_ram #(
-  parameter int Words    = 256,
-  parameter int Width    = 32,
-  parameter     InitFile = ""  // For $readmemh. Without one, the content starts undefined.
+  parameter int Words = 256,
+  parameter int Width = 32
 ) (
   input  logic                     clk_i,
   input  logic                     read_i,
@@ -14,16 +13,22 @@ module isovp_ram #(
   input  logic [Width-1:0]         write_data_i
 );
 
-  (* ram_style = "block" *) logic [Width-1:0] words_q[0:Words-1];
+  // Vivado limits an array to a million bits. A block RAM's widths are multiples of nine.
+  localparam int Most = Words * Width <= 1_000_000 ? Width : 1_000_000 / Words / 9 * 9;
 
-  if (InitFile != "") begin : g_init
-    initial $readmemh(InitFile, words_q);
-  end
+  for (genvar low = 0; low < Width; low = low + Most) begin : g_column
+    localparam int Bits = Width - low < Most ? Width - low : Most;
 
-  // Not always_ff, which would forbid the initial block to write the same array.
-  always @(posedge clk_i) begin
-    if (read_i) read_data_o <= words_q[read_address_i];
-    if (write_i) words_q[write_address_i] <= write_data_i;
+    (* ram_style = "block" *) logic [Bits-1:0] words_q[0:Words-1];
+    logic [Bits-1:0] read_q, data;
+
+    assign data                     = write_data_i[low +: Bits];
+    assign read_data_o[low +: Bits] = read_q;
+
+    always_ff @(posedge clk_i) begin
+      if (read_i) read_q <= words_q[read_address_i];
+      if (write_i) words_q[write_address_i] <= data;
+    end
   end
 
 endmodule

@@ -5,6 +5,7 @@
 #include "models/isa/encoding.hpp"
 #include "models/rtl/cgrha_shape.hpp"
 #include "models/rtl/greeting.hpp"
+#include "models/rtl/rom_tiles.hpp"
 #include "models/rtl/support.hpp"
 #include "models/rtl/unit_parameters.hpp"
 #include "models/types/observer.hpp"
@@ -38,8 +39,11 @@ void add_sizes(Package& package, const Machine& machine) {
   package.heading("Memories, and the widths of their addresses.");
   package.number("RamWords", design.ram_words);
   package.number("RamBits", bits_for(design.ram_words));
+  package.number("DspLongBits", design.mul_tile == Tile::xilinx ? 24 : 18);
   package.number("RomWords", design.rom_words);
   package.number("RomBits", bits_for(design.rom_words));
+  package.number("RomTileWords", RomTiles(machine).words);
+  package.number("RomTileBits", RomTiles(machine).bits);
   package.number("BufferBytes", design.buffer_bytes);
   package.number("BufferBits", bits_for(design.buffer_bytes));
   package.number("CallDepth", design.call_depth);

@@ -20,6 +20,7 @@ struct RtlFile {
 
   /// A header is reached through `include, and is not given to a tool.
   [[nodiscard]] bool is_header() const { return name.ends_with("vh"); }
+  [[nodiscard]] bool is_source() const { return name.ends_with(".sv") || name.ends_with(".v"); }
 };
 
 /// The .sv, .v, .svh and .vh files below `directory` by name, less any copy of the generated

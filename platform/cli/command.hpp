@@ -68,6 +68,7 @@ std::unique_ptr<Command> make_area();
 std::unique_ptr<Command> make_papers();
 std::unique_ptr<Command> make_synth();
 std::unique_ptr<Command> make_export();
+std::unique_ptr<Command> make_bitstream();
 std::unique_ptr<Command> make_designs();
 std::unique_ptr<Command> make_bench();
 

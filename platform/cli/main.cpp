@@ -44,6 +44,7 @@ const std::vector<Listing> listings = {
     {"papers", make_papers, "Sets every published figure beside the model's"},
     {"synth", make_synth, "Maps the RTL to the Xilinx 7-series with Yosys"},
     {"export", make_export, "Writes the RTL, a ROM image, a testbench and the board's files"},
+    {"bitstream", make_bitstream, "Places and routes the RTL for a board with an ECP5"},
     {"designs", make_designs, "Lists the designs, or prints one"},
     {"bench", make_bench, "Measures the simulator's speed and memory"},
 };

@@ -1,6 +1,5 @@
 #include "platform/fpga/exported_design.hpp"
 
-#include <cmath>
 #include <set>
 
 #include <fmt/format.h>
@@ -13,24 +12,14 @@
 #include "models/isa/encoding.hpp"
 #include "models/isa/image_file.hpp"
 #include "models/rtl/cgrha_shape.hpp"
+#include "models/rtl/rom_tiles.hpp"
 #include "models/support/error.hpp"
 #include "models/support/files.hpp"
-#include "platform/fpga/serial_port.hpp"
 
 namespace isovp {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// The MMCM divides 1,000 MHz by 2 to 128, in eighths.
-constexpr unsigned period_step_ps = 125;
-constexpr double shortest_period_ps = 2000;
-constexpr double longest_period_ps = 128'000;
-
-/// Rounding to whole clocks then moves the bit rate by at most 2%.
-constexpr unsigned least_clocks_per_bit = 25;
-/// The limit of the CP2103, which joins the VC709's UART to USB.
-constexpr std::uint64_t fastest_baud = 1'000'000;
 
 const std::string readme_name = "README.md";
 
@@ -47,12 +36,6 @@ std::vector<RtlFile> part_files(const std::string& folder, const std::string& pa
   return files;
 }
 
-RtlFile design_file(const Machine& machine) {
-  Design design = machine.design;
-  design.prime = machine.prime.name;
-  return {"design.toml", design_text(design)};
-}
-
 bool holds_export(const fs::path& directory) {
   const std::string_view ours = embedded_text(fpga_files(), "export_readme.md");
   std::error_code ignored;
@@ -60,57 +43,39 @@ bool holds_export(const fs::path& directory) {
          read_file(directory / readme_name).starts_with(ours.substr(0, ours.find('\n')));
 }
 
-/// An ASIC, whose paper counts gates, may have a clock that no FPGA has. Its prototype is slower.
-double wanted_mhz(const Design& design) {
-  constexpr double prototype_mhz = 25;
-  const bool is_asic = std::ranges::any_of(design.resources, [](const auto& of_prime) {
-    return of_prime.second.contains("total") && of_prime.second.at("total").contains("gates");
-  });
-  return is_asic && 1e6 / design.clock_mhz < shortest_period_ps ? prototype_mhz : design.clock_mhz;
-}
-
 }  // namespace
 
-BoardClock::BoardClock(const Design& design, std::uint64_t baud) {
-  const double clock_mhz = wanted_mhz(design);
-  require_standard_baud(baud);
-  if (baud > fastest_baud) {
-    throw InputError(fmt::format("--baud is {}, and the VC709's serial chip, a CP2103, reaches {}",
-                                 baud, fastest_baud));
-  }
-  const double wanted_ps = 1e6 / clock_mhz;
-  if (wanted_ps < shortest_period_ps || wanted_ps > longest_period_ps) {
-    throw InputError(fmt::format("clock_mhz is {}, and the board makes {} to {} MHz", clock_mhz,
-                                 1e6 / longest_period_ps, 1e6 / shortest_period_ps));
-  }
-  period_ps = period_step_ps * static_cast<unsigned>(std::ceil(wanted_ps / period_step_ps));
-  clocks_per_bit = static_cast<unsigned>(std::lround(mhz() * 1e6 / static_cast<double>(baud)));
-  if (clocks_per_bit < least_clocks_per_bit) {
-    throw InputError(
-        fmt::format("{} baud is too fast for a clock of {} MHz: a bit needs {} "
-                    "cycles; give a lower --baud",
-                    baud, clock_mhz, least_clocks_per_bit));
-  }
+std::vector<RtlFile> board_files(const BoardDescription& board, const ClockSetting& clock) {
+  std::string parameters;
+  for (const auto& [name, value] : clock.parameters)
+    parameters += fmt::format("  localparam int {} = {};\n", name, value);
+  std::vector<RtlFile> files = part_files("bridge", "isovp_board_pkg", parameters);
+  files.insert(files.end(), board.files.begin(), board.files.end());
+  return files;
+}
+
+std::string built_design_text(const Machine& machine) {
+  Design design = machine.design;
+  design.prime = machine.prime.name;
+  return design_text(design);
 }
 
 ExportedDesign::ExportedDesign(const Machine& machine, const Image& image,
-                               const std::string& rtl_directory, const BoardClock& clock)
+                               const std::string& rtl_directory, const BoardDescription& board,
+                               const ClockSetting& clock)
     : has_rocc_(has_rocc_rtl(machine.design)) {
   files_ = {{readme_name, std::string(embedded_text(fpga_files(), "export_readme.md"))},
-            design_file(machine),
+            {"design.toml", built_design_text(machine)},
             {"program.img", image_text(machine, image)}};
   add_rom(machine, image);
   add_part("rtl", rtl_sources(machine, rtl_directory));
-  add_part("board", part_files("board", "isovp_board_pkg",
-                               fmt::format("  localparam int ClockPeriodPs = {};\n"
-                                           "  localparam int ClocksPerBit = {};\n",
-                                           clock.period_ps, clock.clocks_per_bit)));
+  add_part("board", board_files(board, clock));
 }
 
 ExportedDesign::ExportedDesign(const Machine& machine, const std::string& rtl_directory,
                                const MultiplierScript& script) {
   files_ = {{readme_name, std::string(embedded_text(fpga_files(), "multiplier_readme.md"))},
-            design_file(machine),
+            {"design.toml", built_design_text(machine)},
             {"script.hex", script.text}};
   add_part("rtl", rtl_sources(elaborate_hardware(machine.design, machine.prime), rtl_directory));
   add_part("testbench", part_files("multiplier_testbench", "isovp_tb_pkg",
@@ -139,6 +104,24 @@ void ExportedDesign::add_rom(const Machine& machine, const Image& image) {
                               "memory_initialization_radix=16;\n"
                               "memory_initialization_vector=\n{};\n",
                               words.size(), encoding.layout().bits, fmt::join(words, ",\n"))});
+  add_rom_tiles(machine, words);
+}
+
+void ExportedDesign::add_rom_tiles(const Machine& machine, const std::vector<std::string>& words) {
+  const RomTiles tiles(machine);
+  const unsigned digits = tiles.bits / 4;
+  unsigned number = 0;
+  for (std::size_t first = 0; first < words.size(); first += tiles.words) {
+    std::vector<std::string> texts(tiles.columns);
+    for (std::size_t address = first; address < first + tiles.words; ++address) {
+      const std::string word = fmt::format("{:0>{}}", address < words.size() ? words[address] : "",
+                                           digits * tiles.columns);
+      for (unsigned column = 0; column < tiles.columns; ++column)
+        texts[column] += word.substr(word.size() - std::size_t{column + 1} * digits, digits) + "\n";
+    }
+    for (const std::string& text : texts)
+      files_.push_back({fmt::format("rom_{:03}.hex", number++), text});
+  }
 }
 
 void ExportedDesign::add_part(const std::string& part, const std::vector<RtlFile>& files) {
@@ -150,7 +133,7 @@ void ExportedDesign::add_part(const std::string& part, const std::vector<RtlFile
     if (file.is_header() && header_folders.insert(path.parent_path()).second) {
       list += fmt::format("+incdir+{}\n", path.parent_path().string());
     }
-    if (path.extension() == ".sv" || path.extension() == ".v") list += path.string() + "\n";
+    if (file.is_source()) list += path.string() + "\n";
   }
   files_.push_back({part + ".f", list});
 }

@@ -1,34 +1,29 @@
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <vector>
 
 #include "models/isa/image.hpp"
 #include "models/rtl/sources.hpp"
+#include "platform/fpga/board_clock.hpp"
 #include "platform/fpga/bus_script.hpp"
 #include "platform/fpga/multiplier_script.hpp"
 
 namespace isovp {
 
-/// What the VC709's clock generator and a whole number of clocks per bit make of the wishes.
-struct BoardClock {
-  unsigned period_ps = 0;  ///< The shortest that is no shorter than the design's.
-  unsigned clocks_per_bit = 0;
+/// The generated isovp_board_pkg, the serial bridge, and the board's own files.
+std::vector<RtlFile> board_files(const BoardDescription& board, const ClockSetting& clock);
 
-  /// Throws InputError if the board cannot come near either.
-  BoardClock(const Design& design, std::uint64_t baud);
-
-  [[nodiscard]] double mhz() const { return 1e6 / period_ps; }
-};
+/// A design file with the machine's prime as its default.
+std::string built_design_text(const Machine& machine);
 
 /// All that other tools need of one machine and one program, as files.
 class ExportedDesign {
  public:
   /// `rtl_directory` is as in rtl_sources(). Throws InputError.
   ExportedDesign(const Machine& machine, const Image& image, const std::string& rtl_directory,
-                 const BoardClock& clock);
+                 const BoardDescription& board, const ClockSetting& clock);
 
   /// Of a lone multiplier, with its testbench.
   ExportedDesign(const Machine& machine, const std::string& rtl_directory,
@@ -43,6 +38,8 @@ class ExportedDesign {
 
  private:
   void add_rom(const Machine& machine, const Image& image);
+  /// `words` are in hex.
+  void add_rom_tiles(const Machine& machine, const std::vector<std::string>& words);
   /// Adds `part`'s files below its folder, and the list of its sources.
   void add_part(const std::string& part, const std::vector<RtlFile>& files);
 

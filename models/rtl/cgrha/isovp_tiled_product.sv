@@ -12,7 +12,7 @@ module isovp_tiled_product #(
   output logic [ProductBits-1:0] product_o
 );
 
-  localparam int RowBits    = isovp_falu_pkg::DspLongBits;
+  localparam int RowBits    = isovp_pkg::DspLongBits;
   localparam int ColumnBits = isovp_falu_pkg::DspShortBits;
   localparam int Rows       = isovp_falu_pkg::ceil_div(XBits, RowBits);
   localparam int Columns    = isovp_falu_pkg::ceil_div(YBits, ColumnBits);

@@ -14,7 +14,7 @@ module isovp_constant_product #(
   output logic [ProductBits-1:0] product_o
 );
 
-  localparam int RowBits      = isovp_falu_pkg::DspLongBits;
+  localparam int RowBits      = isovp_pkg::DspLongBits;
   localparam int HalfBits     = isovp_falu_pkg::DspShortBits;
   localparam int ColumnBits   = 2 * HalfBits;
   localparam int ConstantBits = isovp_falu_pkg::bit_length(Constant);

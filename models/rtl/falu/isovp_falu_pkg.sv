@@ -13,8 +13,7 @@ package isovp_falu_pkg;
   // SIKEp751's radix 2^31 * 3^20, every module's default.
   localparam logic [127:0] DefaultRadix = 128'd3486784401 << 31;
 
-  // The largest unsigned product of one DSP48.
-  localparam int DspLongBits  = 24;
+  // One DSP block multiplies this many bits by isovp_pkg::DspLongBits.
   localparam int DspShortBits = 17;
 
   // Limbs cross module ports in slots of this size. Synthesis drops the padding, and a compiled

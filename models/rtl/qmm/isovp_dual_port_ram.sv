@@ -20,20 +20,31 @@ module isovp_dual_port_ram #(
   output logic [Width-1:0]       data_b_o
 );
 
-  (* ram_style = "block", no_rw_check *) logic [Width-1:0] rows_q[0:Rows-1];
+  // As in isovp_ram, no array has more than a million bits.
+  localparam int Most = Rows * Width <= 1_000_000 ? Width : 1_000_000 / Rows / 9 * 9;
 
-  // A process for each port, so that neither has priority. That rules out always_ff.
-  always @(posedge clk_i) begin
-    if (enable_a_i) begin
-      if (write_a_i) rows_q[address_a_i] <= data_a_i;
-      else data_a_o <= rows_q[address_a_i];
+  for (genvar low = 0; low < Width; low = low + Most) begin : g_column
+    localparam int Bits = Width - low < Most ? Width - low : Most;
+
+    (* ram_style = "block", no_rw_check *) logic [Bits-1:0] rows_q[0:Rows-1];
+    logic [Bits-1:0] a_q, b_q;
+
+    assign data_a_o[low +: Bits] = a_q;
+    assign data_b_o[low +: Bits] = b_q;
+
+    // A process for each port, so that neither has priority. That rules out always_ff.
+    always @(posedge clk_i) begin
+      if (enable_a_i) begin
+        if (write_a_i) rows_q[address_a_i] <= data_a_i[low +: Bits];
+        else a_q <= rows_q[address_a_i];
+      end
     end
-  end
 
-  always @(posedge clk_i) begin
-    if (enable_b_i) begin
-      if (write_b_i) rows_q[address_b_i] <= data_b_i;
-      else data_b_o <= rows_q[address_b_i];
+    always @(posedge clk_i) begin
+      if (enable_b_i) begin
+        if (write_b_i) rows_q[address_b_i] <= data_b_i[low +: Bits];
+        else b_q <= rows_q[address_b_i];
+      end
     end
   end
 

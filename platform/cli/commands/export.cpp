@@ -13,6 +13,7 @@ namespace {
 class Export final : public Command {
   void declare(Arguments& arguments) override {
     arguments.text("folder", "DIR", directory_, "Where the files go", Arguments::Need::required);
+    arguments.text("--board", "NAME", board_, "vc709, ulx3s-85f, or a board's folder");
     chosen_.declare(arguments, "--workload,--program");
   }
 
@@ -24,8 +25,9 @@ class Export final : public Command {
     const auto workload = chosen_.choose(options).work;
     const auto [machine, image] = workload->load(options.setup());
     require_rtl_support(machine, RtlUnits::any);
-    const BoardClock clock(machine.design, options.baud());
-    ExportedDesign design(machine, image, options.rtl_directory(), clock);
+    const BoardDescription board = load_board(board_);
+    const ClockSetting clock = board_clock(board, machine.design, options.baud());
+    ExportedDesign design(machine, image, options.rtl_directory(), board, clock);
 
     BusScript script(image);
     const SimulationOptions settings = model_options(options);
@@ -35,7 +37,8 @@ class Export final : public Command {
 
     Report report = report_of(machine, design, cycles);
     report.json.update({{"rom_words", image.words.size()},
-                        {"board_mhz", clock.mhz()},
+                        {"board", board_},
+                        {"board_mhz", clock.mhz},
                         {"baud", options.baud()},
                         {"level", name_of(settings.level)}});
     report.text += table_text(
@@ -45,8 +48,9 @@ class Export final : public Command {
                                    chosen_.is_file() ? image.entry(workload->steps()[0]).name
                                                      : "the workload " + chosen_.name(),
                                    grouped(cycles, "cycle"))},
-         {"board", fmt::format("VC709 at {:.1f} MHz and {} baud; not tried in Vivado or on a board",
-                               clock.mhz(), grouped(options.baud()))}},
+         {"board", fmt::format("{} at {:.1f} MHz and {} baud; not tried {}on a board", board.title,
+                               clock.mhz, grouped(options.baud()),
+                               board.family == FpgaFamily::xc7 ? "in Vivado or " : "")}},
         2);
     return report;
   }
@@ -110,6 +114,7 @@ class Export final : public Command {
   }
 
   std::string directory_;
+  std::string board_ = "vc709";
   WorkloadOptions chosen_{WorkloadOptions::Use::test};
 };
 

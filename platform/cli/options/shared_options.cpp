@@ -11,14 +11,6 @@
 namespace isovp::cli {
 namespace {
 
-std::string shell_word(const std::string& word) {
-  const bool is_plain = std::ranges::all_of(word, [](unsigned char c) {
-    return std::isalnum(c) != 0 ||
-           std::string_view("-_=.,/:+").find(static_cast<char>(c)) != std::string_view::npos;
-  });
-  return is_plain ? word : "'" + replace_all(word, "'", R"('\'')") + "'";
-}
-
 std::uint16_t parse_tcp_port(const std::string& text) {
   const std::optional<mpz_class> port = parse_integer(text);
   if (!port || !port->fits_ushort_p()) {
@@ -41,6 +33,14 @@ std::vector<std::string> without_options(const std::vector<std::string>& words,
     }
   }
   return kept;
+}
+
+std::string shell_word(const std::string& word) {
+  const bool is_plain = std::ranges::all_of(word, [](unsigned char c) {
+    return std::isalnum(c) != 0 ||
+           std::string_view("-_=.,/:+").find(static_cast<char>(c)) != std::string_view::npos;
+  });
+  return is_plain ? word : "'" + replace_all(word, "'", R"('\'')") + "'";
 }
 
 std::string shell_command(const std::vector<std::string>& words) {

@@ -66,6 +66,19 @@ TEST_CASE("the exported testbench passes under Icarus Verilog, and fails when it
   require_failure(simulate(), "FAIL");
 }
 
+TEST_CASE("the ROM's tiles start with the same program, and none has a million bits") {
+  const ShortProgram program({"--design", "falu-dual", "--prime", "2^51*3^32-1", "--set",
+                              GENERATE("rom.words=1500", "rom.words=40000")});
+  const fs::path folder = program.exported();
+  fs::remove(folder / "rom.hex");
+  require_success(run_in(folder, "iverilog",
+                         {"-g2012", "-DISOVP_ROM_TILES", "-s", "isovp_tb", "-o", "tb.vvp", "-f",
+                          "rtl.f", "-f", "testbench.f"}));
+  CHECK_THAT(require_success(run_in(folder, "vvp", {"tb.vvp"})), Contains("PASS"));
+  const std::string tile = read_file(folder / "rom_000.hex");
+  CHECK(4 * (tile.size() - std::ranges::count(tile, '\n')) < 1'000'000);
+}
+
 TEST_CASE("the testbenches of the mont and FFM designs pass under Icarus Verilog") {
   const std::string design = GENERATE("mont", "mont-small", "effm", "ffm1", "ffm2");
   Words options = {"--design", design, "--prime", "2^127-1"};
@@ -132,8 +145,9 @@ TEST_CASE("the board and the testbench pass Verilator's lint") {
   const fs::path folder = program.exported();
   fs::copy(source_path("tests/platform/fpga/xilinx_primitives.sv"), folder);
   const Words lint = {"--lint-only", "-Wall", "-f", "rtl.f", "--top-module"};
-  for (const Words& top : {Words{"isovp_vc709", "-f", "board.f", "xilinx_primitives.sv"},
-                           Words{"isovp_tb", "--timing", "-f", "testbench.f"}}) {
+  for (const Words& top :
+       {Words{"isovp_vc709", "-DISOVP_ROM_TILES", "-f", "board.f", "xilinx_primitives.sv"},
+        Words{"isovp_tb", "--timing", "-f", "testbench.f"}}) {
     // Newer Verilators always print statistics. A warning or an error begins with '%'.
     CHECK(require_success(run_in(folder, "verilator_bin", lint + top)).find('%') ==
           std::string::npos);
@@ -189,9 +203,9 @@ TEST_CASE("Yosys maps the board's own logic, and knows its primitives' ports") {
 }
 
 TEST_CASE("the constraints place every port of the top level, each on its own pin") {
-  const std::string constraints = read_file(source_path("platform/fpga/board/vc709.xdc"));
-  std::set<std::string> ports =
-      matches(read_file(source_path("platform/fpga/board/isovp_vc709.sv")), R"(put +logic +(\w+))");
+  const std::string constraints = read_file(source_path("platform/fpga/boards/vc709/vc709.xdc"));
+  std::set<std::string> ports = matches(
+      read_file(source_path("platform/fpga/boards/vc709/isovp_vc709.sv")), R"(put +logic +(\w+))");
   ports.insert({"led_o[0]", "led_o[1]", "led_o[2]", "led_o[3]"});
   CHECK(matches(constraints, R"(PACKAGE_PIN.*get_ports \{?(\w+(\[\d\])?))") == ports);
   CHECK(matches(constraints, R"(PACKAGE_PIN (\w+))").size() == ports.size());

@@ -1,5 +1,5 @@
-// The Verilated isovp_vc709, whose serial line is standard input and output. It starts from random
-// values, and ends when the line does. The test that needs it compiles it.
+// A board's Verilated top level, whose serial line is standard input and output. It starts from
+// random values, and ends when the line does. The test that needs it compiles it.
 //
 //   board FOLDER-OF-ROM.HEX [MISHAP COUNT]
 //
@@ -62,7 +62,7 @@ class Bench {
 
   void tick() {
     for (const bool level : {false, true}) {
-      board_.clk_200mhz_pi = level;
+      board_.CLOCK_PIN = level;
       board_.eval();
     }
   }

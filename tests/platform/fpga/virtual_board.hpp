@@ -35,9 +35,16 @@ class SerialLine {
 /// The board files of an export, Verilated, on a line. `mishap` is as in verilated_board.cc.
 class VirtualBoard : public SerialLine {
  public:
-  explicit VirtualBoard(const Words& mishap = {}, const Words& machine = {"--prime", "p434"});
+  explicit VirtualBoard(const Words& mishap = {}, const Words& machine = {"--prime", "p434"},
+                        const Words& export_options = {});
 
   ShortProgram program;
+};
+
+/// What `bitstream --netlist` wrote for the ULX3S, Verilated, on a line.
+class NetlistBoard : public SerialLine {
+ public:
+  NetlistBoard(const std::string& netlist, unsigned clocks_per_bit);
 };
 
 /// The names in an export's list of sources.

@@ -36,7 +36,7 @@ const std::vector<Mutation> other_mutations = {
      "logic late_q;\n always_ff @(posedge clk_i) late_q <= writes_i[l];\n assign write[l] = late_q "
      "||"},
     {"a read that sees the write of its own cycle", "isovp_ram.sv", "<= words_q[read_address_i];",
-     "<= write_i && write_address_i == read_address_i ? write_data_i : words_q[read_address_i];"},
+     "<= write_i && write_address_i == read_address_i ? data : words_q[read_address_i];"},
     {"a call that runs once too seldom", "isovp_control_unit.sv", "repeats_q != '0",
      "repeats_q > 1"},
     {"a call stack one place short", "isovp_control_unit.sv", "DepthBits'(Depth);",

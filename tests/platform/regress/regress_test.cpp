@@ -9,6 +9,7 @@
 #include "platform/regress/generator/generator.hpp"
 #include "platform/simulation/simulation.hpp"
 #include "platform/workloads/loading.hpp"
+#include "tests/platform/regress/coverage_runs.hpp"
 #include "tests/support/rtl.hpp"
 #include "tests/support/seed.hpp"
 #include "tests/support/waves.hpp"
@@ -44,6 +45,13 @@ TEST_CASE("regress reaches every bin and every line") {
   const nlohmann::json few = regress({"--count", "1"}).json()["coverage"];
   CHECK(!few["functional"]["missed"].empty());
   CHECK(!few["line"]["missed"].empty());
+}
+
+TEST_CASE("memories of several arrays and the ECP5's tiles pass regress", "[extended]") {
+  require_short_regress(GENERATE(values<Variant>({
+      {"falu", "p434", {"ram.words=4096", "rom.words=70000", "mul.tile=18x18"}},
+      {"qmm2", "p434", {"ram.rows=4096"}},
+  })));
 }
 
 TEST_CASE("regress reaches every bin and every line of falu-dual") {

@@ -17,10 +17,11 @@ foreach list_name {rtl.f board.f} {
   }
   close $list_file
 }
-read_mem rom.hex
+foreach rom [glob rom*.hex] { read_mem $rom }
 read_xdc board/vc709.xdc
 
-synth_design -top isovp_vc709 -part xc7vx690tffg1761-2 -include_dirs $include_dirs
+synth_design -top isovp_vc709 -part xc7vx690tffg1761-2 -include_dirs $include_dirs \
+  -verilog_define ISOVP_ROM_TILES=1
 opt_design
 place_design
 phys_opt_design
