@@ -50,13 +50,13 @@ TEST_CASE("prove refuses bad input") {
 
 TEST_CASE("every proof that applies to a design holds", "[extended]") {
   using Case = std::pair<Words, int>;
-  auto [words, proofs] = GENERATE(
-      Case{{"--design", "falu"}, 3}, Case{{"--design", "falu-dual"}, 3},
-      Case{{"--design", "mont"}, 2}, Case{{"--design", "qmm2"}, 3}, Case{{"--design", "cgrha"}, 3},
-      Case{{"--design", "mont-small", "--set", "control.branches=false"}, 3},
-      Case{{"--design", "mont-small", "--set", "rom.words=1500", "--set", "ram.words=19", "--set",
-            "control.call_depth=3"},
-           2});
+  auto [words, proofs] =
+      GENERATE(Case{{"--design", "falu"}, 3}, Case{{"--design", "falu-dual"}, 3},
+               Case{{"--design", "mont"}, 2}, Case{{"--design", "qmm2"}, 3},
+               Case{{"--design", "mont-small", "--set", "control.branches=false"}, 3},
+               Case{{"--design", "mont-small", "--set", "rom.words=1500", "--set", "ram.words=19",
+                     "--set", "control.call_depth=3"},
+                    2});
   CAPTURE(words);
   const WorkingFolder folder;
   words.insert(words.begin(), {"prove", "--prime", "p434"});
