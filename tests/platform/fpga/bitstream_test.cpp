@@ -143,8 +143,16 @@ TEST_CASE("a missed clock writes no bitstream", "[extended]") {
 }
 
 TEST_CASE("a small design gives a bitstream, and its netlist runs a program", "[extended]") {
-  const Words machine = small_mont + Words{"--set", "rom.words=2048"};
-  const ShortProgram program(machine);
+  // Keccak would take most of the router's time.
+  const Words machine = {"--design", "mont-small",     "--prime", "2^31-1",
+                         "--set",    "rom.words=2048", "--set",   "hash.algorithm=none"};
+  ShortProgram program(machine);
+  program.file = program.folder.write("plain.uc", R"(
+routine mix(a: fp2, b: fp, text: bytes[3]) -> (c: fp2, bytes_out: bytes[5]) {
+  c = a * a - b + 7
+  bytes_out = text ++ to_bytes(b)[0..2]
+}
+)");
   const std::string netlist = program.folder.path("netlist.v");
   const nlohmann::json report = isovp_json(
       Words{"bitstream", program.folder.path("out"), "--baud", "2000000", "--netlist", netlist} +
