@@ -78,7 +78,7 @@ module DP16KD #(
     logic [8:0]  mask = ~(9'h1ff << width) << first % 8;
     for (int k = 0; 9 * k < width; k++) begin
       if (width < 18 || address[k]) begin
-        bytes[first/8+k] <= bytes[first/8+k] & ~mask | data[9*k +: 9] << first % 8 & mask;
+        bytes[first/8+k] = bytes[first/8+k] & ~mask | data[9*k +: 9] << first % 8 & mask;
       end
     end
   endtask
