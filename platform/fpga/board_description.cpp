@@ -1,7 +1,6 @@
 #include "platform/fpga/board_description.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <filesystem>
 #include <map>
 #include <set>
@@ -73,8 +72,7 @@ class BoardKeys {
 
   double amount(const std::string& key) {
     const std::string value = text(key);
-    double number = 0;
-    std::from_chars(value.data(), value.data() + value.size(), number);
+    const double number = parse_real(value).value_or(0);
     require(number >= 1 && number <= 1e9, key, value, "a number from 1 to 10^9");
     return number;
   }
