@@ -27,6 +27,7 @@ module isovp_control_unit (
   input  logic [31:0]                       number_i,
   input  logic                              bad_index_i,
 
+  input  logic [isovp_pkg::RomBits-1:0]     host_address_i,  // The ROM's address between runs.
   output logic                              fetch_o,
   output logic [isovp_pkg::RomBits-1:0]     fetch_address_o,
 
@@ -83,7 +84,7 @@ module isovp_control_unit (
   logic [RepeatsBits-1:0] repeats_q;
 
   logic [RomBits:0]       following;
-  logic [RomBits-1:0]     onward, callee, next_pc;
+  logic [RomBits-1:0]     onward, callee;
   logic [RepeatsBits-1:0] repeats;
   logic                   pushes, runs_again, completes, overflows;
 
@@ -96,17 +97,23 @@ module isovp_control_unit (
   assign runs_again  = repeats_q != '0;
   assign completes   = returns_i && depth_q == '0;
   assign overflows   = pushes && depth_q == DepthBits'(Depth);
-  assign next_pc     = calls_i    ? target_i :
-                       !returns_i ? onward :
-                       runs_again ? target_q : resume_q[RomBits-1:0];
 
   // A launch may come in the last cycle of the run before.
   logic launches, starting_q;
 
-  assign launches        = isovp_pkg::HasRocc && launch_i;
-  assign starting_o      = starting_q || launches;
-  assign fetch_o         = starting_o || word_ends;
-  assign fetch_address_o = launches ? entry_i : starting_q ? pc_o : next_pc;
+  assign launches   = isovp_pkg::HasRocc && launch_i;
+  assign starting_o = starting_q || launches;
+  assign fetch_o    = starting_o || word_ends;
+
+  // What depends on the word arrives last, so only this one choice lies between it and the ROM.
+  isovp_choice #(.Width(RomBits), .Ways(3)) u_next_address (
+    .select_i({calls_i, returns_i} & {2{!launches}}),
+    .data0_i (launches ? entry_i : running_o ? onward : starting_q ? pc_o : host_address_i),
+    .data1_i (runs_again ? target_q : resume_q[RomBits-1:0]),
+    .data2_i (target_i),
+    .data3_i ({RomBits{1'b0}}),
+    .data_o  (fetch_address_o)
+  );
 
   always_ff @(posedge clk_i) begin
     if (starting_o) begin
@@ -147,8 +154,8 @@ module isovp_control_unit (
                       at_limit_i ? isovp_pkg::FaultCycleLimit : isovp_pkg::FaultNone;
 
   always_ff @(posedge clk_i) begin
-    if (start_i || launches) pc_o <= entry_i;
-    else if (word_ends) pc_o <= next_pc;
+    if (start_i) pc_o <= entry_i;
+    else if (fetch_o) pc_o <= fetch_address_o;
   end
 
   always_ff @(posedge clk_i) begin

@@ -1,5 +1,7 @@
 // SHAKE256's sponge: the state of Keccak-f[1600] with one round a cycle, and byte access at a
 // position that wraps at the rate. Lane (x, y) is [64*(x + 5*y) +: 64], as in FIPS 202.
+//
+// A command takes effect a cycle late. No program sees that, as a byte is read in an odd phase.
 module isovp_keccak (
   input  logic       clk_i,
   input  logic       clear_i,
@@ -83,20 +85,30 @@ module isovp_keccak (
   assign outer  = state_q[8*Rate-1:0];
   assign byte_o = outer[8*position_q +: 8];
 
+  // A command comes late from the ROM, and reaches every bit of the state.
+  logic       clear_q, permute_q, pad_q, absorb_q, squeeze_q;
+  logic [4:0] round_q;
+  logic [7:0] byte_q;
+
   always_ff @(posedge clk_i) begin
-    if (clear_i) begin
+    {clear_q, permute_q, round_q, pad_q} <= {clear_i, permute_i, round_i, pad_i};
+    {absorb_q, squeeze_q, byte_q}        <= {absorb_i, squeeze_i, byte_i};
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (clear_q) begin
       state_q <= '0;
-    end else if (permute_i) begin
-      state_q <= keccak_round(state_q, RoundConstants[8*round_i +: 7]);
-    end else if (absorb_i || pad_i) begin
-      state_q <= state_q ^ placed(pad_i ? 8'h1f : byte_i, position_q) ^
-                 1600'(pad_i) << (8 * Rate - 1);
+    end else if (permute_q) begin
+      state_q <= keccak_round(state_q, RoundConstants[8*round_q +: 7]);
+    end else if (absorb_q || pad_q) begin
+      state_q <= state_q ^ placed(pad_q ? 8'h1f : byte_q, position_q) ^
+                 1600'(pad_q) << (8 * Rate - 1);
     end
   end
 
   always_ff @(posedge clk_i) begin
-    if (clear_i || permute_i) position_q <= '0;
-    else if (absorb_i || squeeze_i) position_q <= position_q == LastByte ? '0 : position_q + 1'b1;
+    if (clear_q || permute_q) position_q <= '0;
+    else if (absorb_q || squeeze_q) position_q <= position_q == LastByte ? '0 : position_q + 1'b1;
   end
 
 endmodule

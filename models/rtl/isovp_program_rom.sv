@@ -9,12 +9,11 @@ module isovp_program_rom #(
   input  logic                           clk_i,
 
   input  logic                           fetch_i,
-  input  logic [isovp_pkg::RomBits-1:0]  address_i,
+  input  logic [isovp_pkg::RomBits-1:0]  address_i,  // The host's too.
   output logic [isovp_pkg::WordBits-1:0] word_o,  // From the next cycle to the next fetch.
 
   // See isovp_registers.
   input  logic                           host_fetch_i,
-  input  logic [isovp_pkg::RomBits-1:0]  host_address_i,
   input  logic [BeatBits-1:0]            host_beat_i,
   input  logic                           host_selected_i,
   input  logic                           host_store_i,
@@ -26,7 +25,7 @@ module isovp_program_rom #(
   logic [BeatBits-1:0]            host_beat_q;
 
   always_ff @(posedge clk_i) begin
-    if (host_fetch_i) {host_address_q, host_beat_q} <= {host_address_i, host_beat_i};
+    if (host_fetch_i) {host_address_q, host_beat_q} <= {address_i, host_beat_i};
   end
 
 `ifdef ISOVP_ROM_TILES
@@ -47,14 +46,13 @@ module isovp_program_rom #(
   localparam int SliceBits = TileBits < 32 ? TileBits : 32;
 
   logic                          reads, stores;
-  logic [isovp_pkg::RomBits-1:0] address, row_q;
+  logic [isovp_pkg::RomBits-1:0] row_q;
   logic [Rows*RowBits-1:0]       tiles;
 
-  assign reads   = fetch_i || host_fetch_i;
-  assign stores  = host_selected_i && host_store_i;
-  assign address = host_fetch_i ? host_address_i : address_i;
+  assign reads  = fetch_i || host_fetch_i;
+  assign stores = host_selected_i && host_store_i;
 
-  always_ff @(posedge clk_i) if (reads) row_q <= address >> DepthBits;
+  always_ff @(posedge clk_i) if (reads) row_q <= address_i >> DepthBits;
 
   for (genvar t = 0; t < Rows * Columns; t++) begin : g_tile
     localparam int Row = t / Columns;
@@ -74,7 +72,7 @@ module isovp_program_rom #(
 
     // Not always_ff, which would forbid the initial block to write the same array.
     always @(posedge clk_i) begin
-      if (reads) read_q <= words_q[address[DepthBits-1:0]];
+      if (reads) read_q <= words_q[address_i[DepthBits-1:0]];
       for (int at = 0; at < TileBits; at = at + SliceBits) begin
         if (stores && 32'(host_address_q) >> DepthBits == Row &&
             host_beat_q == BeatBits'((Low + at) / 32)) begin

@@ -2,39 +2,33 @@
 
 #include <algorithm>
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include "models/support/json.hpp"
 #include "models/support/text.hpp"
 
 namespace isovp {
 namespace {
 
-/// Yosys names a cell after a net beside it. The instances in that name, below the accelerator.
-std::string instance_in(std::string_view cell) {
-  std::vector<std::string_view> scopes = split(cell, '.');
-  scopes.pop_back();
-  std::erase_if(scopes, [](std::string_view scope) {
-    return !scope.starts_with("u_") || scope == "u_board" || scope == "u_accelerator";
-  });
-  return fmt::to_string(fmt::join(scopes, "."));
-}
-
-std::vector<RoutedLeg> legs_of(const Json& path) {
+/// A cell of no module counts for the next one that has one, since it feeds that.
+std::vector<RoutedLeg> legs_of(const Json& path, const CellModules& modules) {
   std::vector<RoutedLeg> legs;
-  for (const Json& step : path) {
-    const std::string instance = instance_in(step["to"]["cell"].get<std::string>());
-    if (legs.empty() || legs.back().instance != instance) legs.push_back({instance});
-    (step["type"] == "routing" ? legs.back().wire_ns : legs.back().logic_ns) +=
-        step["delay"].get<double>();
+  for (auto step = path.rbegin(); step != path.rend(); ++step) {
+    // nextpnr splits some cells, and appends $ and the part's name.
+    const std::string cell = step->at("to").at("cell");
+    auto found = modules.find(cell);
+    if (found == modules.end()) found = modules.find(cell.substr(0, cell.rfind('$')));
+    if (found != modules.end() && (legs.empty() || legs.back().module != found->second))
+      legs.push_back({found->second});
+    if (legs.empty()) legs.push_back({"unknown"});
+    (step->at("type") == "routing" ? legs.back().wire_ns : legs.back().logic_ns) +=
+        step->at("delay").get<double>();
   }
+  std::ranges::reverse(legs);
   return legs;
 }
 
 }  // namespace
 
-RoutedDesign parse_nextpnr_report(std::string_view text) {
+RoutedDesign parse_nextpnr_report(std::string_view text, const CellModules& modules) {
   const Json report = Json::parse(text);
   const auto used = [&](const char* cell) -> unsigned {
     return report["utilization"][cell]["used"];
@@ -49,7 +43,7 @@ RoutedDesign parse_nextpnr_report(std::string_view text) {
   }
   for (const Json& path : report["critical_paths"]) {
     if (path["from"] == "posedge " + slowest_clock && path["to"] == path["from"])
-      design.critical_path = legs_of(path["path"]);
+      design.critical_path = legs_of(path["path"], modules);
   }
   return design;
 }

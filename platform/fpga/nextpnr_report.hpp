@@ -5,13 +5,14 @@
 #include <string_view>
 #include <vector>
 
+#include "platform/fpga/cell_modules.hpp"
 #include "platform/fpga/resources.hpp"
 
 namespace isovp {
 
-/// A stretch of a routed path within one instance of a module.
+/// A stretch of a routed path within one source module.
 struct RoutedLeg {
-  std::string instance;
+  std::string module;
   double logic_ns = 0;
   double wire_ns = 0;
 };
@@ -23,7 +24,7 @@ struct RoutedDesign {
 };
 
 /// From the file that nextpnr writes with --report.
-RoutedDesign parse_nextpnr_report(std::string_view text);
+RoutedDesign parse_nextpnr_report(std::string_view text, const CellModules& modules);
 
 /// Follows the router through nextpnr's log.
 struct RouterProgress {

@@ -50,9 +50,11 @@ Routing Router::route(const fs::path& netlist, const BoardDescription& board,
                       const std::function<void(std::size_t, std::size_t)>& progress) const {
   const std::vector<std::string> device = {"--" + board.device, "--package", board.package,
                                            "--speed", board.speed};
-  std::vector<std::string> arguments = {"--json=netlist.json", "--lpf=pins.lpf",
-                                        "--textcfg=routed.config", "--report=result/report.json",
-                                        "--timing-allow-fail"};
+  // The default placer scatters the ROM's blocks, whose wires are half of the longest path.
+  std::vector<std::string> arguments = {"--json=netlist.json",      "--lpf=pins.lpf",
+                                        "--textcfg=routed.config",  "--report=result/report.json",
+                                        "--log=result/nextpnr.log", "--timing-allow-fail",
+                                        "--placer=static"};
   arguments.insert(arguments.end(), device.begin(), device.end());
   // The netlist's place in the cache is a digest of all that made it.
   std::vector<std::string> ingredients = {version_, netlist.parent_path().filename(), board.pins};
@@ -70,12 +72,12 @@ Routing Router::route(const fs::path& netlist, const BoardDescription& board,
           if (router.read(line)) progress(router.routed, router.connections);
         });
     require_success(routed, "nextpnr");
-    write_file(work / "result/nextpnr.log", routed.output);
     require_success(
         run_process(ecppack_, {"--compress", "routed.config", "result/packed.bit"}, work),
         "ecppack");
   });
-  return {parse_nextpnr_report(read_file(result / "report.json")), result / "packed.bit",
+  const CellModules modules = modules_of_cells(read_file(netlist), board.top);
+  return {parse_nextpnr_report(read_file(result / "report.json"), modules), result / "packed.bit",
           result / "nextpnr.log"};
 }
 

@@ -27,11 +27,10 @@ void add_routed_resources(Report& report, const Resources& used, const Resources
 
 void add_critical_path(Report& report, const RoutedDesign& design) {
   Table rows = {{"critical path", "logic, ns", "wires, ns"}};
-  for (const auto& [instance, logic_ns, wire_ns] : design.critical_path) {
+  for (const auto& [module, logic_ns, wire_ns] : design.critical_path) {
     report.json["path"].push_back(
-        {{"instance", instance}, {"logic_ns", logic_ns}, {"wire_ns", wire_ns}});
-    rows.push_back({instance.empty() ? "the top" : instance, fmt::format("{:.2f}", logic_ns),
-                    fmt::format("{:.2f}", wire_ns)});
+        {{"module", module}, {"logic_ns", logic_ns}, {"wire_ns", wire_ns}});
+    rows.push_back({module, fmt::format("{:.2f}", logic_ns), fmt::format("{:.2f}", wire_ns)});
   }
   report.text += table_text(rows) + fmt::format("\nIt routes at {:.1f} MHz.\n", design.fmax_mhz);
 }
@@ -51,6 +50,7 @@ class Bitstream final : public Command {
                       board.title, board_));
     }
     const Machine machine = load_machine(options.machine);
+    // Before the tools are looked for, since installing them would not help.
     require_rtl_support(machine,
                         options.rtl_directory().empty() ? RtlUnits::built_in : RtlUnits::any);
     const ClockSetting clock = board_clock(board, machine.design, options.baud());

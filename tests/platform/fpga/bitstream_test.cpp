@@ -16,13 +16,6 @@ using Catch::Contains;
 const Words on_ulx3s = {"--board", "ulx3s-85f"};
 const Words small_mont = {"--design", "mont-small", "--prime", "2^61-1"};
 
-void require_refusal(const Words& command, const std::string& cause) {
-  const Finished run = isovp(command);
-  CAPTURE(command);
-  CHECK_THAT(run.err, Contains(cause));
-  CHECK(run.status == 2);
-}
-
 TEST_CASE("the PLL stays within its limits, and never passes the wanted clock") {
   const BoardDescription board = load_board("ulx3s-85f");
   // As Project Trellis's ecppll gives them.
@@ -82,31 +75,51 @@ TEST_CASE("a board is a folder, whose mistakes are named") {
            {"\"ecp5\"", "\"ice40\"", "ecp5 or xc7"},
            {"\"isovp_ulx3s\"", "\"top; shell\"", "one word"}}) {
     describe(from, to);
-    require_refusal(command, cause);
+    check_failure(2, command, cause);
   }
   describe("\n", "\r\n");
   fs::remove(mine / "ulx3s.lpf");
-  require_refusal(command, "no .lpf file");
-  require_refusal({"bitstream", "out", "--board", "ulx3"}, "give ulx3s-85f, vc709, or a folder");
-  require_refusal({"bitstream", "out", "--board", "vc709"}, "needs Vivado");
+  check_failure(2, command, "no .lpf file");
+  check_failure(2, {"bitstream", "out", "--board", "ulx3"}, "give ulx3s-85f, vc709, or a folder");
+  check_failure(2, {"bitstream", "out", "--board", "vc709"}, "needs Vivado");
 }
 
-TEST_CASE("nextpnr's report gives the slowest clock, and its path by instance") {
+TEST_CASE("a cell of the flat netlist is traced to its source module") {
+  const CellModules modules = modules_of_cells(R"({"modules": {"top": {
+    "cells": {
+      "u_a.sum_FF": {"type": "TRELLIS_FF", "attributes": {"src": "map.v:1.1|rtl/adder.sv:4.1"}},
+      "u_rom.g[0].words.0.1": {"type": "DP16KD", "attributes": {"src": "map.v:2.1"}},
+      "u_b.named_LUT": {"type": "LUT4", "attributes": {}, "connections": {"Z": [7]}},
+      "u_b.merged_LUT": {"type": "LUT4", "attributes": {}, "connections": {"Z": [8]}}},
+    "netnames": {
+      "calls": {"bits": [7], "attributes": {"src": "rtl/top.sv:1.1"}},
+      "u_a.g.calls_i": {"bits": [7], "attributes": {"src": "rtl/adder.sv:1.1"}},
+      "u_decoder.calls_o": {"bits": ["0", 7], "attributes": {"src": "rtl/decoder.sv:1.1"}},
+      "u_b.merged_LUT_Z": {"bits": [8], "attributes": {"src": "map.v:3.1"}},
+      "u_rom.clk_i": {"bits": [2], "attributes": {"src": "rtl/rom.sv:1.1"}}}}}})",
+                                               "top");
+  CHECK(modules == CellModules{{"u_a.sum_FF", "adder"},
+                               {"u_rom.g[0].words.0.1", "rom"},
+                               {"u_b.named_LUT", "decoder"}});
+}
+
+TEST_CASE("nextpnr's report gives the slowest clock, and its path by module") {
   const RoutedDesign design = parse_nextpnr_report(R"({
     "utilization": {"TRELLIS_COMB": {"used": 9}, "TRELLIS_FF": {"used": 8},
                     "MULT18X18D": {"used": 7}, "DP16KD": {"used": 6}},
     "fmax": {"fast": {"achieved": 300}, "clk": {"achieved": 125}},
     "critical_paths": [
       {"from": "posedge clk", "to": "posedge clk", "path": [
-        {"type": "clk-to-q", "delay": 5, "to": {"cell": "u_board.u_accelerator.u_rom.g_tile[0].w.0.1"}},
-        {"type": "routing", "delay": 2, "to": {"cell": "u_board.u_accelerator.u_a.g_x.u_b.sum_LUT4_Z"}},
-        {"type": "setup", "delay": 1, "to": {"cell": "u_board.u_accelerator.u_a.g_x.u_b.sum_q"}}]},
-      {"from": "<async>", "to": "posedge clk", "path": []}]})");
+        {"type": "clk-to-q", "delay": 5, "to": {"cell": "words"}},
+        {"type": "routing", "delay": 2, "to": {"cell": "merged"}},
+        {"type": "setup", "delay": 1, "to": {"cell": "carry$CCU2_COMB0"}}]},
+      {"from": "<async>", "to": "posedge clk", "path": []}]})",
+                                                   {{"words", "rom"}, {"carry", "adder"}});
   CHECK(design.used == Resources{9, 8, 7, 6});
   CHECK(design.fmax_mhz == 125);
   REQUIRE(design.critical_path.size() == 2);
-  CHECK(design.critical_path[0].instance == "u_rom");
-  CHECK(design.critical_path[1].instance == "u_a.u_b");
+  CHECK(design.critical_path[0].module == "rom");
+  CHECK(design.critical_path[1].module == "adder");
   CHECK(design.critical_path[1].wire_ns == 2);
   CHECK(design.critical_path[1].logic_ns == 1);
 
@@ -123,10 +136,10 @@ TEST_CASE("a design that does not fit is refused before routing", "[extended]") 
   const Scratch folder;
   const Words command = {"bitstream",  folder.path(), "--design",
                          "mont-small", "--set",       "hash.algorithm=none"};
-  require_refusal(command + Words{"--prime", "x25519", "--set", "mul.interval=1"},
-                  "multipliers, of 156; set mul.tile to 18x18, raise mul.interval");
-  require_refusal(command + Words{"--prime", "2^31-1", "--set", "rom.words=131072"},
-                  "block RAMs, of 208; lower rom.words");
+  check_failure(2, command + Words{"--prime", "x25519", "--set", "mul.interval=1"},
+                "multipliers, of 156; set mul.tile to 18x18, raise mul.interval");
+  check_failure(2, command + Words{"--prime", "2^31-1", "--set", "rom.words=131072"},
+                "block RAMs, of 208; lower rom.words");
   CHECK(fs::is_empty(folder.path()));
 }
 
@@ -166,6 +179,15 @@ routine mix(a: fp2, b: fp, text: bytes[3]) -> (c: fp2, bytes_out: bytes[5]) {
   const nlohmann::json real = isovp_json(program.run_command() + board.options());
   CHECK(real["out"] == model["out"]);
   CHECK(real["cycles"] == model["cycles"]);
+}
+
+TEST_CASE("mont-small with a prime of 61 bits routes at 50 MHz", "[extended]") {
+  const Scratch folder;
+  const nlohmann::json report = isovp_json(Words{"bitstream", folder.path()} + small_mont);
+  CHECK(report["fmax_mhz"] >= 50);
+  CHECK(fs::exists(report["file"].get<std::string>()));
+  for (const nlohmann::json& leg : report["path"])
+    CHECK_THAT(leg["module"].get<std::string>(), Catch::StartsWith("isovp_"));
 }
 
 TEST_CASE("the ULX3S's top level verifies a signature of SQIsign", "[extended]") {

@@ -33,13 +33,6 @@ namespace {
 using Catch::Contains;
 using namespace std::string_view_literals;
 
-void require_error(const Words& command, int status, const std::string& message) {
-  const Finished run = isovp(command);
-  CAPTURE(command);
-  CHECK_THAT(run.err, Contains(message));
-  REQUIRE(run.status == status);
-}
-
 TEST_CASE("a board gives the model's results and cycles, and says what went unchecked") {
   const VirtualBoard board;
   const Words command = board.program.run_command();
@@ -64,7 +57,7 @@ TEST_CASE("a board serves the next host wherever the last one stopped") {
     board.send(left);
     CHECK(isovp_json(command + board.options())["out"] == expected);
   }
-  require_error(command + board.options() + Words{"--max-cycles", "20"}, 3, "--max-cycles");
+  check_failure(3, command + board.options() + Words{"--max-cycles", "20"}, "--max-cycles");
   CHECK(isovp_json(command + board.options())["out"] == expected);
 }
 
@@ -108,10 +101,10 @@ TEST_CASE("a board that was built for another machine is refused by the key") {
                                           {"rom.words", "4096", "32768"},
                                           {"buffer.bytes", "2048", "4096"}}) {
     const std::string assignment = key + "=" + value;  // NOLINT(performance-inefficient-*)
-    require_error(command + Words{"--set", assignment}, 2, (key + " is ").append(there) + " there");
+    check_failure(2, command + Words{"--set", assignment}, (key + " is ").append(there) + " there");
   }
   // p610 has as many digits as p434.
-  require_error(Words{"kem", "--prime", "p610"} + board.options(), 2, "the prime's radix is");
+  check_failure(2, Words{"kem", "--prime", "p610"} + board.options(), "the prime's radix is");
 }
 
 TEST_CASE("a mont board runs, and is told from one with another prime or other units") {
@@ -128,10 +121,10 @@ TEST_CASE("a mont board runs, and is told from one with another prime or other u
                                    {"add.count", "3"},
                                    {"control.branches", "false"},
                                    {"issue.lanes", "3"}})
-    require_error(command + board.options() + Words{"--set", (key + "=").append(value)}, 2,
+    check_failure(2, command + board.options() + Words{"--set", (key + "=").append(value)},
                   key + " is");
   const ShortProgram other(units + Words{"--prime", "2^61-45"});
-  require_error(other.run_command() + board.options(), 2, "the prime's digest is");
+  check_failure(2, other.run_command() + board.options(), "the prime's digest is");
 }
 
 TEST_CASE("a board that fails in mid-run is an error") {
@@ -141,7 +134,7 @@ TEST_CASE("a board that fails in mid-run is an error") {
                                                              {"unplug", "150", "has gone"},
                                                              {"reset", "0", "the board on"}}));
   const VirtualBoard board({mishap, count});
-  require_error(board.program.run_command() + board.options(), 3, message);
+  check_failure(3, board.program.run_command() + board.options(), message);
 }
 
 using Registers = std::map<std::uint32_t, std::uint32_t>;
@@ -215,18 +208,18 @@ TEST_CASE("a port without a board is an error") {
   const ShortProgram program;
   SerialLine line;
   const Words command = program.run_command() + line.options();
-  SECTION("silent") { require_error(command, 2, "no board answers on " + line.port()); }
+  SECTION("silent") { check_failure(2, command, "no board answers on " + line.port()); }
   SECTION("an echo") {
     line.connect({"cat"});
-    require_error(command, 2, "is no isovp bridge, and began with 7E47");
+    check_failure(2, command, "is no isovp bridge, and began with 7E47");
   }
   SECTION("endless talk") {
     line.connect({"yes", "login:"});
-    require_error(command, 2, "is no isovp bridge");
+    check_failure(2, command, "is no isovp bridge");
   }
   SECTION("in use") {
     line.lock();
-    require_error(command, 2, "another process is using");
+    check_failure(2, command, "another process is using");
   }
 }
 
@@ -245,17 +238,17 @@ TEST_CASE("options that a board cannot honour are refused") {
   const SerialLine line;
   const Words run = program.run_command();
   const Words on_board = run + line.options();
-  require_error(on_board + Words{"--inject", "1"}, 2, "--inject cannot");
-  require_error(on_board + Words{"--trace", program.folder.path("t.vcd")}, 2, "--trace cannot");
-  require_error(on_board + Words{"--baud", "1234"}, 2, "115200");
-  require_error(on_board + Words{"--set", "mul.field=fp2"}, 2, "has no RTL: mul.field");
-  require_error(run + Words{"--level", "board"}, 2, "needs --port");
-  require_error(run + Words{"--port", line.port()}, 2, "needs --level board");
-  require_error(run + Words{"--level", "board", "--port", program.folder.path("none")}, 2,
+  check_failure(2, on_board + Words{"--inject", "1"}, "--inject cannot");
+  check_failure(2, on_board + Words{"--trace", program.folder.path("t.vcd")}, "--trace cannot");
+  check_failure(2, on_board + Words{"--baud", "1234"}, "115200");
+  check_failure(2, on_board + Words{"--set", "mul.field=fp2"}, "has no RTL: mul.field");
+  check_failure(2, run + Words{"--level", "board"}, "needs --port");
+  check_failure(2, run + Words{"--port", line.port()}, "needs --level board");
+  check_failure(2, run + Words{"--level", "board", "--port", program.folder.path("none")},
                 "cannot open the port");
 
   const std::string file = program.folder.write("notes", "precious");
-  require_error(run + Words{"--level", "board", "--port", file}, 2, "is not a serial port");
+  check_failure(2, run + Words{"--level", "board", "--port", file}, "is not a serial port");
   CHECK(read_file(file) == "precious");
 }
 

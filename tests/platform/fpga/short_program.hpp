@@ -3,16 +3,9 @@
 #include <string>
 #include <vector>
 
-#include "tests/support/program.hpp"
+#include "tests/platform/cli/command_line.hpp"
 
 namespace isovp::test {
-
-using Words = std::vector<std::string>;
-
-inline Words operator+(Words front, const Words& back) {
-  front.insert(front.end(), back.begin(), back.end());
-  return front;
-}
 
 /// A program of some hundred cycles that uses every unit and a constant. Its byte output ends
 /// in mid-beat, and its byte input holds the two values that the bridge's protocol must escape.

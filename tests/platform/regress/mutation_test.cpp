@@ -67,7 +67,7 @@ const std::vector<Mutation> subtle_mutations = {
     {"a compare that ignores one bit of each byte", "isovp_byte_unit.sv", "source == target",
      "(source | 8'h20) == (target | 8'h20)"},
     {"padding whose ends do not add up in the block's last byte", "isovp_keccak.sv",
-     "1600'(pad_i) <<", "1600'(pad_i && position_q != LastByte) <<"},
+     "1600'(pad_q) <<", "1600'(pad_q && position_q != LastByte) <<"},
     {"a read that is lost if it is offered while another is held", "isovp_axi_slave.sv",
      "arready_o = !ar_held_q", "arready_o = 1'b1"},
     {"a write address that overwrites the one that is held", "isovp_axi_slave.sv",
