@@ -22,7 +22,8 @@ enum { BEAT_BYTES = 4, RAM_STRIDE = 256 / BEAT_BYTES };
 
 static void write_beats(const struct falu* falu, uint32_t to, const uint32_t* beats,
                         uint32_t count) {
-  for (uint32_t i = 0; i < count; ++i) falu->base[to + i] = beats[i];
+  volatile uint32_t* target = &falu->base[to];
+  for (uint32_t i = 0; i < count; ++i) target[i] = beats[i];
 }
 
 int falu_open(struct falu* falu, uintptr_t base, const struct falu_image* image) {
@@ -68,28 +69,52 @@ static void write_bytes(const struct falu* falu, const struct falu_routine* rout
   }
 }
 
+/* The form in which the caller has the field elements. */
+enum form { AS_BYTES, AS_WORDS };
+
+/* Where an element's RAM word lies in a port of such words, in limbs. */
+static uint32_t word_offset(const struct falu* falu, const struct falu_place* place) {
+  return place->offset == 0 ? 0 : radix_word_limbs(&falu->image->field);
+}
+
 static void write_element(const struct falu* falu, const struct falu_routine* routine,
-                          const void* const inputs[], const struct falu_place* place) {
-  uint8_t bytes[RADIX_MAX_BYTES];
-  for (uint32_t i = 0; i < place->length; ++i) {
-    bytes[i] = place->kind == FALU_DECODED
-                   ? input_byte(routine, inputs, place->offset + i)
-                   : ((const uint8_t*)inputs[place->port])[place->offset + i];
+                          const void* const inputs[], const struct falu_place* place,
+                          enum form form) {
+  const struct radix_field* field = &falu->image->field;
+  uint32_t converted[RADIX_MAX_LIMBS];
+  const uint32_t* word = converted;
+  if (place->kind == FALU_DECODED) {
+    uint8_t bytes[RADIX_MAX_BYTES];
+    for (uint32_t i = 0; i < place->length; ++i)
+      bytes[i] = input_byte(routine, inputs, place->offset + i);
+    radix_from_bytes(field, bytes, place->length, converted);
+  } else if (form == AS_BYTES) {
+    radix_from_bytes(field, (const uint8_t*)inputs[place->port] + place->offset, place->length,
+                     converted);
+  } else {
+    word = (const uint32_t*)inputs[place->port] + word_offset(falu, place);
   }
-  uint32_t word[RADIX_MAX_LIMBS];
-  radix_from_bytes(&falu->image->field, bytes, place->length, word);
-  write_beats(falu, RAM + place->address * RAM_STRIDE, word, radix_word_limbs(&falu->image->field));
+  write_beats(falu, RAM + place->address * RAM_STRIDE, word, radix_word_limbs(field));
+}
+
+static int start(const struct falu* falu, const struct falu_routine* routine,
+                 const void* const inputs[], enum form form) {
+  if (falu_is_busy(falu)) return FALU_BUSY;
+  for (uint32_t i = 0; i < routine->inputs; ++i) {
+    const struct falu_place* place = &routine->places[i];
+    if (place->kind == FALU_BYTES) {
+      write_bytes(falu, routine, inputs, place);
+    } else {
+      write_element(falu, routine, inputs, place, form);
+    }
+  }
+  falu->base[START] = routine->address;
+  return FALU_OK;
 }
 
 int falu_start(const struct falu* falu, const struct falu_routine* routine,
                const void* const inputs[]) {
-  if (falu_is_busy(falu)) return FALU_BUSY;
-  for (uint32_t i = 0; i < routine->inputs; ++i) {
-    const struct falu_place* place = &routine->places[i];
-    (place->kind == FALU_BYTES ? write_bytes : write_element)(falu, routine, inputs, place);
-  }
-  falu->base[START] = routine->address;
-  return FALU_OK;
+  return start(falu, routine, inputs, AS_BYTES);
 }
 
 bool falu_is_busy(const struct falu* falu) { return (falu->base[STATUS] & BUSY) != 0; }
@@ -103,16 +128,19 @@ static void read_bytes(const struct falu* falu, const struct falu_place* place, 
   }
 }
 
-static void read_element(const struct falu* falu, const struct falu_place* place, uint8_t* bytes) {
-  uint32_t word[RADIX_MAX_LIMBS];
-  for (uint32_t i = 0; i < radix_word_limbs(&falu->image->field); ++i) {
-    word[i] = falu->base[RAM + place->address * RAM_STRIDE + i];
-  }
-  radix_to_bytes(&falu->image->field, word, bytes, place->length);
+static void read_element(const struct falu* falu, const struct falu_place* place, void* port,
+                         enum form form) {
+  uint32_t unconverted[RADIX_MAX_LIMBS];
+  uint32_t* word = form == AS_BYTES ? unconverted : (uint32_t*)port + word_offset(falu, place);
+  const volatile uint32_t* beats = &falu->base[RAM + place->address * RAM_STRIDE];
+  const uint32_t count = radix_word_limbs(&falu->image->field);
+  for (uint32_t i = 0; i < count; ++i) word[i] = beats[i];
+  if (form == AS_BYTES)
+    radix_to_bytes(&falu->image->field, word, (uint8_t*)port + place->offset, place->length);
 }
 
-int falu_finish(const struct falu* falu, const struct falu_routine* routine,
-                void* const outputs[]) {
+static int finish(const struct falu* falu, const struct falu_routine* routine,
+                  void* const outputs[], enum form form) {
   while (falu_is_busy(falu)) {
   }
   falu_acknowledge(falu);
@@ -120,10 +148,24 @@ int falu_finish(const struct falu* falu, const struct falu_routine* routine,
   if (fault != 0) return (int)fault;
   for (uint32_t i = 0; i < routine->outputs; ++i) {
     const struct falu_place* place = &routine->places[routine->inputs + i];
-    uint8_t* bytes = (uint8_t*)outputs[place->port] + place->offset;
-    (place->kind == FALU_BYTES ? read_bytes : read_element)(falu, place, bytes);
+    if (place->kind == FALU_BYTES) {
+      read_bytes(falu, place, (uint8_t*)outputs[place->port] + place->offset);
+    } else {
+      read_element(falu, place, outputs[place->port], form);
+    }
   }
   return FALU_OK;
+}
+
+int falu_finish(const struct falu* falu, const struct falu_routine* routine,
+                void* const outputs[]) {
+  return finish(falu, routine, outputs, AS_BYTES);
+}
+
+int falu_call_words(const struct falu* falu, const struct falu_routine* routine,
+                    const void* const inputs[], void* const outputs[]) {
+  const int result = start(falu, routine, inputs, AS_WORDS);
+  return result != FALU_OK ? result : finish(falu, routine, outputs, AS_WORDS);
 }
 
 int falu_call(const struct falu* falu, const struct falu_routine* routine,

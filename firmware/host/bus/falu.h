@@ -61,6 +61,11 @@ int falu_finish(const struct falu* falu, const struct falu_routine* routine, voi
 int falu_call(const struct falu* falu, const struct falu_routine* routine,
               const void* const inputs[], void* const outputs[]);
 
+/* The same without the conversions, which take most of a short call. An fp is a RAM word here, of
+   FALU_FP_LIMBS uint32_t, as an earlier call or radix_from_bytes has made it. */
+int falu_call_words(const struct falu* falu, const struct falu_routine* routine,
+                    const void* const inputs[], void* const outputs[]);
+
 /* While enabled, the line is high from the end of a routine until it is acknowledged. */
 void falu_enable_interrupt(const struct falu* falu, bool enable);
 void falu_acknowledge(const struct falu* falu);
