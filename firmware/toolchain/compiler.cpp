@@ -1,11 +1,14 @@
 #include "firmware/toolchain/compiler.hpp"
 
+#include <span>
+
 #include <fmt/format.h>
 
+#include "firmware/toolchain/analysis/name_check.hpp"
 #include "firmware/toolchain/analysis/secret_check.hpp"
 #include "firmware/toolchain/backend/linker.hpp"
 #include "firmware/toolchain/evaluator/evaluator.hpp"
-#include "models/support/error.hpp"
+#include "models/support/error_list.hpp"
 #include "models/support/text.hpp"
 
 namespace isovp {
@@ -75,14 +78,37 @@ Routines choose_entries(const Modules& modules, const std::vector<std::string>& 
   return chosen;
 }
 
+/// An evaluator cannot go on after an error, so each later entry gets a new one. They share the
+/// limit of steps.
+void add_errors_of(std::span<const Declaration* const> entries, const Modules& modules,
+                   const Machine& machine, const CompileOptions& options, std::uint64_t spent,
+                   ErrorList& errors) {
+  Scheduler scheduler(machine);
+  for (const Declaration* entry : entries) {
+    if (spent >= options.max_steps / 2) return;
+    Evaluator evaluator(modules, machine, scheduler, options);
+    try {
+      errors.attempt([&] { evaluator.add_entry(*entry); });
+    } catch (const CheckError&) {  // NOLINT(bugprone-empty-catch): an `assert` shows later.
+    }
+    spent += evaluator.work();
+  }
+}
+
 }  // namespace
 
 Image compile(const Source& source, const Machine& machine, const CompileOptions& options) {
   const Modules modules(source);
   Scheduler scheduler(machine);
   Evaluator evaluator(modules, machine, scheduler, options);
-  for (const Declaration* entry : choose_entries(modules, options.entries))
-    evaluator.add_entry(*entry);
+  const Routines entries = choose_entries(modules, options.entries);
+  for (auto entry = entries.begin(); entry != entries.end(); ++entry) {
+    ErrorList errors;
+    if (errors.attempt([&] { evaluator.add_entry(**entry); })) continue;
+    for (const Diagnostic& name : find_unknown_names(source)) errors.add(name);
+    add_errors_of({entry + 1, entries.end()}, modules, machine, options, evaluator.work(), errors);
+    errors.throw_if_any();
+  }
   Image image = link(machine, scheduler, evaluator.program());
   for (unsigned file = 0; file < modules.file_count(); ++file)
     image.sources.push_back(modules.source(file));

@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 #include <toml++/toml.h>
 
-#include "models/support/error.hpp"
+#include "models/support/error_list.hpp"
 
 namespace isovp {
 namespace {
@@ -21,18 +21,18 @@ std::string text_of(const std::string& name, const toml::node& node) {
 }
 
 void read_table(const Source& source, const toml::table& table, const std::string& prefix,
-                const TomlKeyReader& read) {
+                const TomlKeyReader& read, ErrorList& errors) {
   for (const auto& [key, node] : table) {
     const std::string name = prefix + std::string(key.str());
     if (node.is_table()) {
-      read_table(source, *node.as_table(), name + ".", read);
+      read_table(source, *node.as_table(), name + ".", read, errors);
       continue;
     }
     try {
       read(name, text_of(name, node));
     } catch (const InputError& error) {
       const toml::source_position at = key.source().begin;
-      throw InputError(source.diagnostic(at.line, at.column, error.what()));
+      errors.add(source.diagnostic(at.line, at.column, error.what()));
     }
   }
 }
@@ -54,7 +54,9 @@ void for_each_toml_key(const Source& source, const TomlKeyReader& read) {
     const toml::source_position at = error.source().begin;
     throw InputError(source.diagnostic(at.line, at.column, error.description()));
   }
-  read_table(source, root, "", read);
+  ErrorList errors;
+  read_table(source, root, "", read, errors);
+  errors.throw_if_any();
 }
 
 std::string toml_string(const std::string& text) {

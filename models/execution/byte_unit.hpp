@@ -23,6 +23,7 @@ class ByteUnit {
   void tick(const Word& word, unsigned phase, const Value& ram_word);
 
   [[nodiscard]] bool flag() const { return flag_; }
+  void set_flag(bool flag) { flag_ = flag; }
   [[nodiscard]] unsigned cursor() const { return cursor_; }
   NumberUnit& numbers() { return numbers_; }
   [[nodiscard]] const NumberUnit& numbers() const { return numbers_; }

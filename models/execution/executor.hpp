@@ -24,6 +24,10 @@ class Executor {
   void host_write(RamAddress address, const Value& value) { pipeline_.host_write(address, value); }
   std::span<std::uint8_t> buffer() { return bytes_.buffer(); }
 
+  // The debugger's, within a run.
+  void amend(RamAddress address, const Value& value) { pipeline_.amend(address, value, cycle_); }
+  ByteUnit& bytes() { return bytes_; }
+
   /// Runs from `entry` until the routine returns, a fault or an observer stops it, or `limit`
   /// cycles have passed.
   Outcome run(std::span<const Word> rom, RomAddress entry, Cycle limit, ObserverList& observers);
@@ -34,6 +38,7 @@ class Executor {
   void advance(const Word& word, Cycle most_cycles);
 
   [[nodiscard]] bool running() const { return sequencer_.running(); }
+  [[nodiscard]] Fault fault() const { return sequencer_.fault(); }
   [[nodiscard]] RomAddress pc() const { return sequencer_.pc(); }
   /// The cycle that comes next, from 1.
   [[nodiscard]] Cycle cycle() const { return cycle_; }

@@ -28,6 +28,7 @@ class NumberUnit {
   void restart();
 
   [[nodiscard]] std::uint32_t number() const { return number_; }
+  void set(std::uint32_t number) { number_ = number; }
 
   /// Whether resolve() may give another word than this one. It is cheap, and seldom true.
   [[nodiscard]] bool may_change(const Word& word) const {

@@ -22,6 +22,7 @@ struct Written {
   Value value;
   RamAddress word = idle_address;  ///< Idle if nothing was written yet.
   bool converted = false;          ///< It is the converter's output, and no field element.
+  bool is_set = false;             ///< The debugger has changed the value since.
   Cycle cycle = 0;                 ///< 0 for the host.
   WriteSite site{};
 };
@@ -56,6 +57,15 @@ class Pipeline {
   /// The write with which the `load` at `pc` ends.
   void load(RamAddress address, const Value& value, Cycle cycle, RomAddress pc) {
     ram_.overwrite(address) = {.value = value, .word = address, .cycle = cycle, .site = {pc, 0}};
+  }
+
+  /// Changes a word for the reads from `cycle` on, and for one that has just bypassed its write.
+  void amend(RamAddress address, const Value& value, Cycle cycle) {
+    const bool is_bypassed = machine_->design.bypass && ram_[address].cycle + 1 == cycle;
+    Written& written = ram_.amend(address, !is_bypassed);
+    written.value = value;
+    written.word = address;
+    written.is_set = true;
   }
 
   /// Forgets what is in flight, since each run counts its cycles from 1.
@@ -105,6 +115,7 @@ class Pipeline {
     target.word = lane.write;
     target.converted = result.kind == OpKind::convert ||
                        (result.kind == OpKind::select && ram_.content(real.a).converted);
+    target.is_set = false;
     target.cycle = cycle;
     target.site = site;
     produce(RetiredOperation{site.lane, &result, &target.value, real.cycle == issued ? issued : 0,

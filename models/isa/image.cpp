@@ -91,6 +91,11 @@ const Routine* Image::routine_from(RomAddress pc) const {
   return routine != nullptr && routine->address == pc ? routine : nullptr;
 }
 
+std::vector<Diagnostic> Image::diagnostics(RomAddress pc, std::string_view message) const {
+  if (pc >= notes.size() || notes[pc].origin.line == 0) return {};
+  return {sources[notes[pc].origin.file].diagnostic(notes[pc].origin.line, message)};
+}
+
 std::string Image::describe(RomAddress pc) const {
   std::string text = fmt::format("ROM address {}", pc);
   if (const Routine* routine = routine_at(pc)) text += " in " + routine->name;

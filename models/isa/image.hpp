@@ -128,6 +128,8 @@ struct Image {
 
   /// Such as "ROM address 17 in double, curve.uc:41: x2 = s * d".
   [[nodiscard]] std::string describe(RomAddress pc) const;
+  /// One at the word's line, or none if it has no line.
+  [[nodiscard]] std::vector<Diagnostic> diagnostics(RomAddress pc, std::string_view message) const;
 };
 
 }  // namespace isovp

@@ -5,30 +5,51 @@
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 namespace isovp {
 
+/// What is wrong at a place in a user's file.
+struct Diagnostic {
+  std::string file;
+  unsigned line = 0;
+  unsigned column = 0;
+  std::string message;
+  std::string text;  ///< For people: all of the above, and what else helps, such as the line.
+};
+
+struct Error : std::runtime_error {
+  explicit Error(const std::string& message, std::vector<Diagnostic> places = {})
+      : std::runtime_error(message), diagnostics(std::move(places)) {}
+  explicit Error(const Diagnostic& place) : Error(place.text, {place}) {}
+
+  std::vector<Diagnostic> diagnostics;  ///< The message tells of each.
+};
+
 /// The user asked for something that cannot be done. The message names the place and the cause.
-struct InputError : std::runtime_error {
-  using std::runtime_error::runtime_error;
+struct InputError : Error {
+  using Error::Error;
 };
 
 /// A program breaks a rule of the machine: it does not fit, clashes on a port or branches on data.
 /// To `check` that is a finding; to every other command, bad input.
 struct RuleError : InputError {
-  RuleError(const char* broken, const std::string& message) : InputError(message), rule(broken) {}
+  RuleError(const char* broken, const std::string& message, std::vector<Diagnostic> places = {})
+      : InputError(message, std::move(places)), rule(broken) {}
+  RuleError(const char* broken, const Diagnostic& place) : InputError(place), rule(broken) {}
 
   const char* rule;  ///< The kind of finding, such as "ram".
 };
 
 /// A result differs from its reference: GMP, a known answer or another level.
-struct CheckError : std::runtime_error {
-  using std::runtime_error::runtime_error;
+struct CheckError : Error {
+  using Error::Error;
 };
 
 /// The simulated machine faulted, or ran past its cycle limit.
-struct MachineError : std::runtime_error {
-  using std::runtime_error::runtime_error;
+struct MachineError : Error {
+  using Error::Error;
 };
 
 /// Which of those an exception is, for an exit status, a saved result or another process.

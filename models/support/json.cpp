@@ -6,6 +6,13 @@
 
 namespace isovp {
 
+Json diagnostics_json(const std::vector<Diagnostic>& diagnostics) {
+  Json list = Json::array();
+  for (const auto& [file, line, column, message, text] : diagnostics)
+    list.push_back({{"file", file}, {"line", line}, {"column", column}, {"message", message}});
+  return list;
+}
+
 Json failure_json(const std::exception& error) {
   return {{"error", error.what()},
           {"cause", error_kind_names[static_cast<unsigned>(kind_of(error))]}};

@@ -20,6 +20,9 @@ inline std::string plain_text(const Json& value) {
   return value.is_string() ? value.get<std::string>() : value.is_null() ? "" : json_text(value);
 }
 
+/// The value of the key `diagnostics`.
+Json diagnostics_json(const std::vector<Diagnostic>& diagnostics);
+
 /// The keys `error` and `cause`, which stand in place of a result.
 Json failure_json(const std::exception& error);
 ErrorKind kind_in(const Json& failure);

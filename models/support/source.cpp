@@ -4,7 +4,6 @@
 
 #include <fmt/format.h>
 
-#include "models/support/error.hpp"
 #include "models/support/files.hpp"
 
 namespace isovp {
@@ -35,7 +34,7 @@ std::string_view Source::line(unsigned number) const {
   return rest.substr(0, rest.find('\n'));
 }
 
-std::string Source::diagnostic(unsigned number, unsigned column, std::string_view message) const {
+Diagnostic Source::diagnostic(unsigned number, unsigned column, std::string_view message) const {
   constexpr std::size_t context = 100;
   const std::size_t before = std::min<std::size_t>(std::max(column, 1U) - 1, line(number).size());
   const std::size_t first = before > context ? before - context : 0;
@@ -43,7 +42,14 @@ std::string Source::diagnostic(unsigned number, unsigned column, std::string_vie
   // Tabs stay, so that the caret lines up however wide they are.
   std::string indent(shown.substr(0, before - first));
   std::ranges::replace_if(indent, [](char c) { return c != '\t'; }, ' ');
-  return fmt::format("{}:{}:{}: {}\n  {}\n  {}^", name_, number, column, message, shown, indent);
+  return {name_, number, column, std::string(message),
+          fmt::format("{}:{}:{}: {}\n  {}\n  {}^", name_, number, column, message, shown, indent)};
+}
+
+Diagnostic Source::diagnostic(unsigned number, std::string_view message) const {
+  const std::size_t blanks = line(number).find_first_not_of(" \t");
+  return {name_, number, blanks == std::string_view::npos ? 1 : static_cast<unsigned>(blanks + 1),
+          std::string(message), fmt::format("{}:{}: {}", name_, number, message)};
 }
 
 }  // namespace isovp

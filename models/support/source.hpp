@@ -4,6 +4,8 @@
 #include <string_view>
 #include <vector>
 
+#include "models/support/error.hpp"
+
 namespace isovp {
 
 /// A text file that a user wrote, without byte-order mark and carriage returns.
@@ -19,9 +21,12 @@ class Source {
   /// Lines and columns count from 1. A line past the end is empty.
   [[nodiscard]] std::string_view line(unsigned number) const;
 
-  /// "file:line:column: message", then the line with a caret under the column.
-  [[nodiscard]] std::string diagnostic(unsigned number, unsigned column,
-                                       std::string_view message) const;
+  /// Its text is "file:line:column: message", then the line with a caret under the column.
+  [[nodiscard]] Diagnostic diagnostic(unsigned number, unsigned column,
+                                      std::string_view message) const;
+  /// For a whole line. Its text is "file:line: message", and its column the first that is not
+  /// blank.
+  [[nodiscard]] Diagnostic diagnostic(unsigned number, std::string_view message) const;
 
  private:
   std::string name_;

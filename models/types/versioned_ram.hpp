@@ -34,6 +34,16 @@ class VersionedRam {
     return cells_[live_[address]];
   }
 
+  /// The word's cell, to be changed. With `apart`, what has already read the word keeps the old
+  /// one.
+  T& amend(RamAddress address, bool apart) {
+    if (apart) {
+      cells_.push_back(T(cells_[live_[address]]));
+      live_[address] = static_cast<Version>(cells_.size() - 1);
+    }
+    return cells_[live_[address]];
+  }
+
  private:
   std::vector<T> cells_;
   std::vector<Version> live_;

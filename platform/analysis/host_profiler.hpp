@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <map>
 #include <string>
+#include <tuple>
 #include <vector>
 
-#include "platform/systems/rocc_simulation.hpp"
+#include "platform/systems/hosted_simulation.hpp"
 
 namespace isovp {
 
@@ -26,20 +27,20 @@ class HostProfiler {
     if (found == costs_.end())
       found = costs_.emplace(step.function, FunctionCost{std::string(step.function)}).first;
     for (FunctionCost* cost : {&found->second, &total_}) {
-      ++cost->instructions;
+      cost->instructions += step.instructions;
       cost->cycles += step.cycles;
       cost->stalled += step.stalled;
       cost->awaited += step.awaited;
     }
   }
 
-  /// First those that keep the accelerator waiting longest.
+  /// First those that keep a coprocessor waiting longest, and then those that take longest.
   [[nodiscard]] std::vector<FunctionCost> functions() const {
     std::vector<FunctionCost> ranked;
     ranked.reserve(costs_.size());
     for (const auto& [name, cost] : costs_) ranked.push_back(cost);
     std::ranges::sort(ranked, [](const FunctionCost& a, const FunctionCost& b) {
-      return a.awaited != b.awaited ? a.awaited > b.awaited : a.name < b.name;
+      return std::tie(b.awaited, b.cycles, a.name) < std::tie(a.awaited, a.cycles, b.name);
     });
     return ranked;
   }

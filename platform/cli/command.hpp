@@ -29,6 +29,11 @@ struct Report {
   std::string text;
   std::string failure;
   ExitStatus failure_status = check_failed;  ///< Counts only with a `failure`.
+  std::vector<Diagnostic> diagnostics{};     ///< The places that the failure names.
+
+  void fail(const std::exception& error);
+  /// What --json prints.
+  [[nodiscard]] Json whole_json() const;
 };
 
 class Command {
@@ -55,6 +60,7 @@ std::unique_ptr<Command> make_cgl();
 std::unique_ptr<Command> make_csidh();
 std::unique_ptr<Command> make_vectors();
 std::unique_ptr<Command> make_run();
+std::unique_ptr<Command> make_serve();
 std::unique_ptr<Command> make_asm();
 std::unique_ptr<Command> make_disasm();
 std::unique_ptr<Command> make_check();

@@ -30,6 +30,7 @@ const std::vector<Listing> listings = {
     {"csidh", make_csidh, "CSIDH-512: a public key, or validation and the shared secret"},
     {"vectors", make_vectors, "Runs a file of `op a b expected` lines on the field units"},
     {"run", make_run, "Runs your own microcode, assembly, image or host program"},
+    {"serve", make_serve, "Keeps a program loaded, and runs it for each line of JSON"},
     {"asm", make_asm, "Compiles or assembles a program into an image"},
     {"disasm", make_disasm, "Prints a program as assembly"},
     {"check", make_check, "Finds a program's faults and its cycle count without running it"},
@@ -66,10 +67,7 @@ void handle_signals() {
 }
 
 int finish(const Report& report, bool as_json) {
-  Json json = {{"schema", 1}};
-  json.update(report.json);
-  if (!report.failure.empty()) json["error"] = report.failure;
-  const std::string text = as_json ? json_text(json, 2) + "\n" : report.text;
+  const std::string text = as_json ? json_text(report.whole_json(), 2) + "\n" : report.text;
   std::fwrite(text.data(), 1, text.size(), stdout);
   if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
     std::perror("isovp: error: cannot write to standard output");
@@ -104,9 +102,9 @@ int run(const std::vector<std::string>& words) {
     options.read_prime();
     return finish(commands[*chosen]->run(options), as_json);
   } catch (const std::exception& error) {
-    return finish(
-        {.text = "", .failure = error.what(), .failure_status = status_of(kind_of(error))},
-        as_json);
+    Report report;
+    report.fail(error);
+    return finish(report, as_json);
   }
 }
 

@@ -37,6 +37,8 @@ install(CODE "
 install(FILES README.md DESTINATION share/isovp)
 install(DIRECTORY docs DESTINATION share/isovp)
 install(DIRECTORY platform/designs DESTINATION share/isovp/platform FILES_MATCHING PATTERN *.toml)
+install(DIRECTORY platform/editors platform/python DESTINATION share/isovp/platform
+        PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY models/rtl DESTINATION share/isovp/models FILES_MATCHING PATTERN *.sv)
 install(FILES models/bus/map/multiplier_registers.h DESTINATION share/isovp/models/bus/map)
 install(DIRECTORY firmware/microcode firmware/host DESTINATION share/isovp/firmware
@@ -62,6 +64,7 @@ if(PROJECT_IS_TOP_LEVEL)
   # For isovp-cc, and for linking isovp::models.
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
       "gcc-riscv64-unknown-elf, cmake, pkgconf, libsystemc-dev, libgmp-dev, libssl-dev, libfmt-dev, libtomlplusplus-dev")
-  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "yosys, z3, gtkwave, gdb-multiarch, slurm-client, bash-completion")
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS
+      "yosys, z3, gtkwave, gdb-multiarch, slurm-client, bash-completion, picolibc-riscv64-unknown-elf")
   include(CPack)
 endif()

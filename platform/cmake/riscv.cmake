@@ -13,7 +13,8 @@ function(isovp_riscv_program name)
     return()
   endif()
   set(runtime ${PROJECT_SOURCE_DIR}/firmware/host/riscv)
-  set(compile ${CMAKE_COMMAND} -E env ISOVP_RISCV_GCC=${ISOVP_RISCV_GCC} ${runtime}/cc -O2 -g
+  # Their cycles must not depend on whether picolibc is installed.
+  set(compile ${CMAKE_COMMAND} -E env ISOVP_RISCV_GCC=${ISOVP_RISCV_GCC} ${runtime}/cc --no-libc -O2 -g
               -Wall -Wextra -Wshadow $<$<BOOL:${ISOVP_WERROR}>:-Werror> ${program_OPTIONS})
   file(MAKE_DIRECTORY ${ISOVP_RISCV_OUTPUT}/${name} ${ISOVP_RISCV_OUTPUT}/embedded)
   set(objects "")

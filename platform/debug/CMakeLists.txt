@@ -1,1 +1,1 @@
-isovp_room(debug USES isovp::execution HIDES isovp::reference isovp::toolchain)
+isovp_room(debug USES isovp::execution isovp::toolchain HIDES isovp::reference)

@@ -32,16 +32,18 @@ unsigned find_file(std::string_view name, const Image& image) {
   throw InputError(fmt::format("the program has no file '{}'{}", name, suggestion(name, names)));
 }
 
-Breakpoint break_at_line(unsigned file, const mpz_class& line, const Image& image,
-                         const LineTable& lines) {
-  std::vector<bool> words = words_where(image, [&](RomAddress pc) {
-    return lines.begins_line(pc) && lines.line_of(pc).file == file &&
-           lines.line_of(pc).line == line;
-  });
-  if (any(words)) {
-    return {Breakpoint::Kind::before_word,
-            "at " + lines.place({file, static_cast<unsigned>(line.get_ui())}), std::move(words)};
+Breakpoint break_at_line(unsigned file, const mpz_class& line, const Machine& machine,
+                         const Image& image, const LineTable& lines) {
+  Breakpoint found{.description = {}, .words = std::vector<bool>(image.words.size())};
+  for (RomAddress pc = 0; pc < image.words.size(); ++pc) {
+    const SourceLine at = lines.line_of(pc);
+    if (!lines.begins_line(pc) || at.file != file || at.line != line) continue;
+    const LineStop stop = find_line_stop(pc, machine, image, lines);
+    found.description = "at " + lines.place(at);
+    found.words.at(stop.pc) = true;
+    found.line_stops.emplace(stop.pc, stop);
   }
+  if (!found.line_stops.empty()) return found;
   std::set<unsigned> later;
   for (RomAddress pc = 0; pc < image.words.size(); ++pc) {
     const SourceLine at = lines.line_of(pc);
@@ -149,13 +151,14 @@ bool Breakpoint::holds(const Moment& moment) const {
   return std::ranges::any_of(names, [&](Symbols::Id id) { return is_fresh(moment.named[id]); });
 }
 
-Breakpoint break_at(std::string_view where, const Image& image, const LineTable& lines) {
+Breakpoint break_at(std::string_view where, const Machine& machine, const Image& image,
+                    const LineTable& lines) {
   const std::size_t colon = where.rfind(':');
   const bool names_file = colon != std::string_view::npos;
   const std::optional<mpz_class> line = parse_integer(names_file ? where.substr(colon + 1) : where);
   if (!line) return break_in_routine(where, image, lines);
-  return break_at_line(names_file ? find_file(where.substr(0, colon), image) : 0, *line, image,
-                       lines);
+  return break_at_line(names_file ? find_file(where.substr(0, colon), image) : 0, *line, machine,
+                       image, lines);
 }
 
 Breakpoint break_in_cycle(Cycle cycle) {

@@ -1,13 +1,13 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "models/isa/line_table.hpp"
-#include "platform/debug/replay.hpp"
+#include "platform/debug/line_stops.hpp"
 
 namespace isovp {
 
@@ -24,6 +24,7 @@ struct Breakpoint {
   // What is watched, since an index decides only at run time which word a write goes to:
   std::optional<RamAddress> ram_word{};
   std::vector<Symbols::Id> names{};
+  std::map<RomAddress, LineStop> line_stops{};  ///< For each of `words`, if it is on a line.
 
   [[nodiscard]] bool holds(const Moment& moment) const;
 };
@@ -31,7 +32,8 @@ struct Breakpoint {
 // These throw InputError if there is no such place in the program.
 
 /// `where` is a routine, FILE:LINE, or a line of the main file.
-Breakpoint break_at(std::string_view where, const Image& image, const LineTable& lines);
+Breakpoint break_at(std::string_view where, const Machine& machine, const Image& image,
+                    const LineTable& lines);
 Breakpoint break_in_cycle(Cycle cycle);
 /// Stops after each write to a variable or a RAM word.
 Breakpoint watch(std::string_view name, const Image& image, const Symbols& symbols);

@@ -19,6 +19,7 @@ class Recording final : public Observer {
   Cycle last = 0;   ///< The first cycle that cannot be replayed: a fault, or after the run.
   std::string failure;
   Cycle failure_cycle = 0;
+  bool can_go_on = false;  ///< The failure is a wrong value, past which a replay may continue.
 
  private:
   void on_host_write(RamAddress address, const Value& value) override {
@@ -35,10 +36,5 @@ class Recording final : public Observer {
     last = fault == Fault::none ? cycles + 1 : cycles;
   }
 };
-
-/// For a run that a wrong value has stopped: the first cycle that a replay cannot go on to, which
-/// is that of a hazard or a fault, or the one after the run.
-Cycle sound_until(const Machine& machine, const Image& image, const Entry& entry,
-                  const Recording& recording);
 
 }  // namespace isovp

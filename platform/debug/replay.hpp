@@ -14,7 +14,8 @@ namespace isovp {
 
 /// The latest value under a name: the content of a RAM word, a uint, or 0 for a set flag.
 struct NamedValue : Written {
-  std::optional<std::uint32_t> number{};  ///< If set, only `cycle` and `site` apply beside it.
+  std::optional<std::uint32_t> number{};  ///< If set, the RAM word and its value do not apply.
+  ByteRange place{};                      ///< Of a uint, in the buffer.
 
   [[nodiscard]] bool exists() const { return number || word != idle_address; }
 };
@@ -30,6 +31,15 @@ struct Moment : Executor {
   std::optional<FinishedWord> finished{};  ///< The word that ended with the cycle before.
   CallStack stack{};
   std::vector<NamedValue> named{};  ///< The latest value of each symbol. It outlasts its RAM word.
+  std::vector<NamedValue> named_earlier{};  ///< And the one before that.
+  std::optional<unsigned> number_place{};   ///< The bytes that the number register is a copy of.
+};
+
+/// What the user does to a run, at the beginning of a cycle.
+struct Change {
+  Cycle cycle = 0;
+  std::string target;  ///< Names what it changes.
+  std::function<void(Moment&)> apply;
 };
 
 /// The little-endian integer in so many bytes of the moment's buffer, mod 2^32.
@@ -46,7 +56,14 @@ class Replay {
          const Recording& recording);
 
   [[nodiscard]] const Moment& now() const { return now_; }
-  [[nodiscard]] Cycle last() const { return recording_.last; }
+  [[nodiscard]] Cycle last() const { return end_.last; }
+  /// 0 if the run does not fail.
+  [[nodiscard]] Cycle failure_cycle() const { return end_.failure_cycle; }
+  [[nodiscard]] const std::string& failure() const { return end_.failure; }
+
+  /// The changes lie at or before now(), and stay for every later pass through their cycles. Those
+  /// that were made for later cycles are dropped. If one throws, nothing has changed.
+  void change(const std::vector<Change>& changes);
 
   /// Stays within 1 and last().
   void go_to(Cycle cycle);
@@ -56,13 +73,28 @@ class Replay {
   void backward(const Condition& stops, Cycle limit);
 
  private:
+  struct End {
+    Cycle last = 0;  ///< The first cycle that cannot be replayed: a fault, or after the run.
+    Cycle failure_cycle = 0;
+    std::string failure{};
+  };
+
+  /// Where data steers the program, only a run can find its end. This one stops at a hazard.
+  End find_end();
+  /// Forgets the checkpoints that a change in this cycle outdates, and goes to the one before.
+  void rewind(Cycle cycle);
+  void apply_changes();
   /// Executes the rest of the word, but nothing from cycle `limit` on.
   void advance(Cycle limit);
   void name_written_values(RomAddress pc, const Word& resolved);
 
+  const Machine& machine_;
   const Image& image_;
+  const Entry& entry_;
   const Symbols& symbols_;
   const Recording& recording_;
+  End end_;
+  std::multimap<Cycle, Change> changes_;
   Moment now_;
   std::map<Cycle, Moment> checkpoints_;
   Cycle checkpoint_spacing_;

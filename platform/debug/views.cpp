@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <tuple>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -46,11 +47,14 @@ Views::Views(const Machine& machine, const Image& image, const Entry& entry, con
 
 std::vector<ShownValue> Views::values(std::string_view name, const Moment& now) const {
   if (const auto word = symbols_.ram_word(name)) return {ram_word(*word, now)};
-  if (name == "$flag") return {{"$flag", {now.bytes().flag() ? "1" : "0"}, ""}};
+  if (name == "$flag")
+    return {{"$flag", {now.bytes().flag() ? "1" : "0"}, "", ShownValue::Kind::flag}};
+  if (name == "$cycle")
+    return {{"$cycle", {std::to_string(now.cycle())}, "", ShownValue::Kind::number}};
   if (name == "$number") {
     if (!machine_.design.branches)
       throw InputError("only a design with control.branches has the register $number");
-    return {{"$number", {std::to_string(now.number())}, "", true}};
+    return {{"$number", {std::to_string(now.number())}, "", ShownValue::Kind::number}};
   }
   for (const auto* ports : {&entry_.inputs, &entry_.outputs}) {
     const auto port = std::ranges::find(*ports, name, &Port::name);
@@ -59,17 +63,41 @@ std::vector<ShownValue> Views::values(std::string_view name, const Moment& now) 
     if (port->is_uint) {
       // Other words than `put` can fill an output, and they carry no names.
       if (now.running() || ports == &entry_.inputs) continue;
-      return {
-          {port->name, {std::to_string(uint_at(now, port->ranges.front().offset))}, remark, true}};
+      return {{port->name,
+               {std::to_string(uint_at(now, port->ranges.front().offset))},
+               remark,
+               ShownValue::Kind::number}};
     }
     std::string hex;
     for (const auto& [offset, length] : port->ranges) hex += bytes(offset, length, now).parts[0];
-    return {{port->name, {hex}, remark}};
+    return {{port->name, {hex}, remark, ShownValue::Kind::bytes}};
   }
   const std::string scope = scope_of(name, now);
   std::vector<ShownValue> shown = named_values(symbols_.find(scope + std::string(name)), now);
   for (ShownValue& value : shown) value.name.erase(0, scope.size());
   return shown;
+}
+
+bool Views::names_bytes(std::string_view name) const {
+  return std::ranges::any_of(std::array{&entry_.inputs, &entry_.outputs}, [&](const auto* ports) {
+    const auto port = std::ranges::find(*ports, name, &Port::name);
+    return port != ports->end() && port->words.empty() && !port->is_uint;
+  });
+}
+
+void Views::require_known(const std::string& name) const {
+  const auto is_within = [&](const Port& port) {
+    return port.name.substr(0, port.name.find_first_of(".[")) == name;
+  };
+  const auto is_argument = [&](const Routine& routine) {
+    return symbols_.has(lines_.rom_routine(routine.address) + "." + name);
+  };
+  if (name == "$flag" || name == "$number" || name == "$cycle" || symbols_.ram_word(name) ||
+      symbols_.has(name) || std::ranges::any_of(entry_.inputs, is_within) ||
+      std::ranges::any_of(entry_.outputs, is_within) ||
+      std::ranges::any_of(image_.routines, is_argument))
+    return;
+  std::ignore = symbols_.find(name);
 }
 
 std::string Views::scope_of(std::string_view name, const Moment& now) const {
@@ -130,7 +158,8 @@ std::vector<ShownValue> Views::named_values(const std::vector<Symbols::Id>& ids,
   for (const auto& [key, value] : gathered) {
     std::string remark = value.latest != nullptr ? origin(*value.latest) : "not written yet";
     if (value.due != 0) remark += fmt::format("; a write is due in cycle {}", value.due);
-    shown.push_back({key.first, value.parts, remark, value.is_number});
+    shown.push_back({key.first, value.parts, remark,
+                     value.is_number ? ShownValue::Kind::number : ShownValue::Kind::element});
   }
   // Another routine's variable of the same name is of no interest before it has run.
   if (shown.size() == 2 && shown[0].name == shown[1].name && std::ranges::any_of(shown, has_value))
@@ -177,7 +206,8 @@ ShownValue Views::bytes(std::uint64_t offset, std::uint64_t length, const Moment
     throw InputError(fmt::format("the buffer has the bytes 0 to {}", buffer.size() - 1));
   return {fmt::format("bytes[{}..{}]", offset, offset + length),
           {hex_text(buffer.subspan(offset, length))},
-          ""};
+          "",
+          ShownValue::Kind::bytes};
 }
 
 std::vector<Symbols::Id> Views::names_of(RamAddress word, const Written& content) const {
@@ -197,6 +227,7 @@ std::string Views::number(const Written& written) const {
 }
 
 std::string Views::origin(const Written& written) const {
+  if (written.is_set) return "from `set`";
   if (written.cycle == 0) return "from the host";
   const auto& [pc, lane] = written.site;
   const WordNote& note = image_.notes[pc];

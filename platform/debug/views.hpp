@@ -11,10 +11,17 @@
 namespace isovp {
 
 struct ShownValue {
+  enum class Kind : std::uint8_t {
+    element,  ///< In hex, with 0x.
+    number,   ///< A uint or a bit, in decimal.
+    flag,     ///< The same, but JSON has it as text.
+    bytes,
+  };
+
   std::string name;
   std::vector<std::string> parts;  ///< Two for fp2, else one. Empty for a part without a value.
   std::string remark;
-  bool is_number = false;  ///< A uint or a bit, whose one part is decimal.
+  Kind kind = Kind::element;
 
   /// One line.
   [[nodiscard]] std::string text() const;
@@ -29,6 +36,15 @@ class Views {
 
   /// A variable, a RAM word, an input or output of bytes, or a register. Throws InputError.
   [[nodiscard]] std::vector<ShownValue> values(std::string_view name, const Moment& now) const;
+  /// Throws InputError unless the name means something at some moment.
+  void require_known(const std::string& name) const;
+  /// Whether a variable has this name now.
+  [[nodiscard]] bool has(const std::string& name, const Moment& now) const {
+    return symbols_.has(scope_of(name, now) + name);
+  }
+  [[nodiscard]] bool names_bytes(std::string_view name) const;
+  /// "kernel." if `name` now means an argument of a kernel that is under way, else nothing.
+  [[nodiscard]] std::string scope_of(std::string_view name, const Moment& now) const;
   /// All variables that have a value by now.
   [[nodiscard]] std::vector<ShownValue> variables(const Moment& now) const;
   /// What the word that has just finished wrote.
@@ -52,8 +68,6 @@ class Views {
     RamAddress target;
   };
 
-  /// "kernel." if `name` now means an argument of a kernel that is under way, else nothing.
-  [[nodiscard]] std::string scope_of(std::string_view name, const Moment& now) const;
   [[nodiscard]] const Lane& lane_at(WriteSite site) const {
     return image_.words[site.pc].lanes[site.lane];
   }

@@ -36,6 +36,9 @@ class BusHost final : public sc_core::sc_module, private Observer {
   /// For a level that has a clock, which runs when `run` is called and has just risen.
   void gate(Clock& clock) { clock_ = &clock; }
   void load(ElfFile program) { host_.load(std::move(program)); }
+  void watch(HostWatcher watcher) {
+    host_.watch([watcher = std::move(watcher)](const HostStep& step, auto...) { watcher(step); });
+  }
   /// From a thread, as HostSystem::run, but the limit is in the accelerator's cycles.
   HostResult run(Cycle max_cycles, Checks checks);
 

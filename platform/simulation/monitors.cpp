@@ -68,20 +68,23 @@ std::string Monitors::place_text(const std::string& activity, Cycle cycle, RomAd
 void Monitors::judge(const std::string& activity, const Outcome& outcome) const {
   const auto place = [&] { return place_text(activity, outcome.cycles, outcome.pc); };
   if (const auto& hazard = hazards_.hazard()) {
-    throw MachineError(fmt::format("{}\n  in {}", hazard->description, place()));
+    throw MachineError(fmt::format("{}\n  in {}", hazard->description, place()),
+                       image_.diagnostics(outcome.pc, hazard->description));
   }
   if (checker_ && checker_->mismatch()) {
     const Mismatch& mismatch = *checker_->mismatch();
     throw CheckError(fmt::format("`{}` differs from GMP in {}{}", mismatch.operation, place(),
                                  mismatch_text(mismatch)));
   }
-  if (probes_ && !probes_->failure().empty()) {
-    throw CheckError(fmt::format("{}\n  in the block from cycle {} of {}", probes_->failure(),
-                                 outcome.cycles, activity));
+  if (probes_ && probes_->failure()) {
+    throw CheckError(fmt::format("{}\n  in the block from cycle {} of {}", probes_->failure()->text,
+                                 outcome.cycles, activity),
+                     {*probes_->failure()});
   }
   if (outcome.fault != Fault::none) {
-    throw MachineError(
-        fmt::format("{}\n  in {}", fault_text(outcome, machine_.design, image_), place()));
+    const std::string fault = fault_text(outcome, machine_.design, image_);
+    throw MachineError(fmt::format("{}\n  in {}", fault, place()),
+                       image_.diagnostics(outcome.pc, fault));
   }
 }
 

@@ -36,7 +36,7 @@ void ProbeRunner::on_start(RomAddress entry) {
   sites_.clear();
   for (const ProbeSite& site : image_.probes.sites) sites_[{site.pc, site.when}] = &site;
   calls_.start(entry);
-  failure_.clear();
+  failure_.reset();
 }
 
 Verdict ProbeRunner::on_step(const Step& step) {
@@ -57,7 +57,7 @@ Verdict ProbeRunner::on_step(const Step& step) {
     visit(ended->caller, When::after_each_run);
     if (ended->run < ended->runs) visit(ended->caller, When::before_each_run);
   }
-  return failure_.empty() ? Verdict::go_on : Verdict::stop;
+  return !failure_ ? Verdict::go_on : Verdict::stop;
 }
 
 void ProbeRunner::visit(RomAddress pc, When when) {
@@ -65,7 +65,7 @@ void ProbeRunner::visit(RomAddress pc, When when) {
   if (site == sites_.end()) return;
   for (const ProbeTerm& term : site->second->terms) compute(term);
   for (const Probe& probe : site->second->probes) {
-    if (failure_.empty()) carry_out(probe);
+    if (!failure_) carry_out(probe);
   }
 }
 
@@ -124,18 +124,20 @@ void ProbeRunner::carry_out(const Probe& probe) {
     shown.push_back(item.text + (item.text.empty() || value.empty() ? "" : " = ") + value);
   }
   const Source& source = image_.sources[probe.origin.file];
-  const std::string place = fmt::format("{}:{}", source.name(), probe.origin.line);
   if (probe.kind == Probe::Kind::print)
-    return printer_(fmt::format("{}: {}", place, fmt::join(shown, " ")));
+    return printer_(
+        fmt::format("{}:{}: {}", source.name(), probe.origin.line, fmt::join(shown, " ")));
 
   const auto right = values.begin() + std::ssize(values) / 2;
   const bool are_equal = std::equal(values.begin(), right, right);
   if (are_equal == (probe.kind == Probe::Kind::assert_equal) &&
       std::ranges::count(values, unwritten) == 0)
     return;
-  failure_ = fmt::format("{}: the assertion fails{}{}\n  {}\n  {}", place,
-                         probe.message.empty() ? "" : ": ", probe.message,
-                         trim(source.line(probe.origin.line)), fmt::join(shown, "\n  "));
+  failure_ =
+      source.diagnostic(probe.origin.line, "the assertion fails" +
+                                               (probe.message.empty() ? "" : ": " + probe.message));
+  failure_->text +=
+      fmt::format("\n  {}\n  {}", trim(source.line(probe.origin.line)), fmt::join(shown, "\n  "));
 }
 
 }  // namespace isovp

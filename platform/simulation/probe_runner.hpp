@@ -28,8 +28,8 @@ class ProbeRunner final : public Observer {
   void on_start(RomAddress entry) override;
   Verdict on_step(const Step& step) override;
 
-  /// The assertion that stopped the latest run; empty if none did.
-  [[nodiscard]] const std::string& failure() const { return failure_; }
+  /// The assertion that stopped the latest run, if one did.
+  [[nodiscard]] const std::optional<Diagnostic>& failure() const { return failure_; }
 
  private:
   void visit(RomAddress pc, ProbeSite::When when);
@@ -47,7 +47,7 @@ class ProbeRunner final : public Observer {
   std::vector<std::optional<mpz_class>> registers_;  ///< Empty where unwritten memory went in.
   std::map<std::pair<RomAddress, ProbeSite::When>, const ProbeSite*> sites_;
   CallStack calls_;
-  std::string failure_;
+  std::optional<Diagnostic> failure_;
 };
 
 }  // namespace isovp

@@ -92,7 +92,8 @@ class Simulation {
 
   /// Runs a program on a RISC-V host that has the accelerator on its bus, and loads its ROM. Also
   /// returns the sum of the accelerator's runs. Use it in place of `run`, not after it.
-  std::pair<HostResult, RunResult> run_on_host(const ElfFile& program);
+  std::pair<HostResult, RunResult> run_on_host(const ElfFile& program,
+                                               const HostWatcher& watcher = {});
 
   /// The observer must outlive the simulation. It sees the steps that the monitors let pass.
   /// Throws InputError on a board, which reports none.

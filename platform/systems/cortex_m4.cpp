@@ -71,6 +71,7 @@ HostedRun CortexM4::run(const std::string& activity, const std::string& timed, c
               .inject = options_.inject - std::min(options_.inject, field_operations_)};
   job.timed = timed;
   job.input = input;
+  job.profile = watcher != nullptr;
   std::vector<std::string> arguments = {nlohmann::json(job).dump()};
   if (!elf_.empty()) arguments.push_back(elf_);
 
@@ -89,7 +90,10 @@ HostedRun CortexM4::run(const std::string& activity, const std::string& timed, c
     throw std::runtime_error(fmt::format("{} ended with status {} and no result:\n{}",
                                          program.string(), process.status, process.output));
   }
-  HostedRun run = costs_of(answer["result"]);
+  const m4::JobResult result = answer["result"];
+  for (const auto& [name, cost] : result.functions)
+    watcher({.function = name, .cycles = cost.cycles, .instructions = cost.instructions});
+  HostedRun run = costs_of(result);
   field_operations_ += run.operations.field_operations();
   has_run_ = true;
   return run;
@@ -100,13 +104,14 @@ void CortexM4::require_injection_done() const {
 }
 
 HostedRun run_on_cortex_m4(const std::string& path, const Machine& machine,
-                           const SimulationOptions& options) {
+                           const SimulationOptions& options, const HostWatcher& watcher) {
   if (!is_elf(read_file(path))) {
     throw InputError(
         fmt::format("{} is no ELF file, and the design {} has no accelerator to run microcode on",
                     path, machine.design.name));
   }
   CortexM4 emulator(machine, options, path);
+  emulator.watcher = watcher;
   HostedRun run = emulator.run(path);
   emulator.require_injection_done();
   return run;

@@ -23,6 +23,9 @@ class CortexM4 {
 
   void require_injection_done() const;
 
+  /// Gets one step for each function, after a run.
+  HostWatcher watcher;
+
  private:
   Machine machine_;
   SimulationOptions options_;
@@ -33,6 +36,6 @@ class CortexM4 {
 
 /// Runs an ELF file once, without input.
 HostedRun run_on_cortex_m4(const std::string& path, const Machine& machine,
-                           const SimulationOptions& options);
+                           const SimulationOptions& options, const HostWatcher& watcher = {});
 
 }  // namespace isovp

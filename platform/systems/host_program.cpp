@@ -16,9 +16,10 @@ namespace isovp {
 namespace {
 
 HostedRun run_with_bus(const ElfFile& program, const StoredImage& firmware,
-                       const SimulationOptions& options) {
+                       const SimulationOptions& options, const HostWatch& watch) {
   Simulation simulation(firmware.machine, firmware.image, options);
-  const auto [host, accelerator] = simulation.run_on_host(program);
+  if (watch.accelerator != nullptr) simulation.attach(*watch.accelerator);
+  const auto [host, accelerator] = simulation.run_on_host(program, watch.host);
   simulation.finish();
 
   HostedRun run{{accelerator}, host.exit_code};
@@ -27,7 +28,8 @@ HostedRun run_with_bus(const ElfFile& program, const StoredImage& firmware,
   return run;
 }
 
-HostedRun run_once(HostedSimulation& simulation) {
+HostedRun run_once(HostedSimulation& simulation, const HostWatcher& watcher) {
+  if (watcher) simulation.watch_host(watcher);
   HostedRun run = simulation.run();
   simulation.finish();
   return run;
@@ -46,17 +48,21 @@ bool is_host_program(const std::string& path) {
 }
 
 HostedRun run_host_program(const std::string& path, const StoredImage& rom,
-                           const SimulationOptions& options) {
+                           const SimulationOptions& options, const HostWatch& watch) {
   const auto program = [&] { return ElfFile(path, read_file(path)); };
   switch (rom.machine.design.system().kind) {
-    case SystemKind::software: return run_on_cortex_m4(path, rom.machine, options);
+    case SystemKind::software: return run_on_cortex_m4(path, rom.machine, options, watch.host);
     case SystemKind::lone_multiplier:
-      return run_once(*make_multiplier_soc(rom.machine, program(), options));
-    case SystemKind::coprocessor: return run_once(*make_rocc_simulation(rom, program(), options));
+      return run_once(*make_multiplier_soc(rom.machine, program(), options), watch.host);
+    case SystemKind::coprocessor: {
+      const auto simulation = make_rocc_simulation(rom, program(), options);
+      if (watch.accelerator != nullptr) simulation->attach(*watch.accelerator);
+      return run_once(*simulation, watch.host);
+    }
     case SystemKind::accelerator:
     case SystemKind::bus_host: break;
   }
-  return run_with_bus(program(), rom, options);
+  return run_with_bus(program(), rom, options, watch);
 }
 
 }  // namespace isovp

@@ -1,22 +1,11 @@
 #pragma once
 
-#include <string_view>
-
 #include "models/isa/image_file.hpp"
 #include "platform/simulation/simulation.hpp"
 
 namespace isovp {
 
 class HostSystem;
-
-/// One instruction of the host, in cycles of the accelerator.
-struct HostStep {
-  std::string_view function;
-  Cycle begin = 0;  ///< From 0, through all runs.
-  Cycle cycles = 0;
-  Cycle stalled = 0;  ///< The first of them, in which it waited for the accelerator.
-  Cycle awaited = 0;  ///< Those in which the accelerator waited for it.
-};
 
 /// One run of a program. `cycles` are the accelerator's, from the core's reset to its exit.
 struct HostedRun : RunResult {
@@ -37,6 +26,8 @@ class HostedSimulation {
   /// After the last run: completes the traces, and throws InputError if --inject was past the end.
   virtual void finish() = 0;
 
+  /// Before the first run. It slows the core several times.
+  virtual void watch_host(HostWatcher watcher) = 0;
   /// For the program and its memory.
   virtual HostSystem& host() = 0;
 };

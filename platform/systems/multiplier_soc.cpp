@@ -14,7 +14,6 @@
 #include "platform/hosts/riscv/clock_ratio.hpp"
 #include "platform/hosts/riscv/host_system.hpp"
 #include "platform/simulation/job_thread.hpp"
-#include "platform/soc/clock.hpp"
 #include "platform/systems/multiplier_traces.hpp"
 
 namespace isovp {
@@ -34,16 +33,19 @@ class MultiplierSoc final : public sc_core::sc_module, public HostedSimulation {
         field_(machine_.representation),
         traces_(machine_, options_.trace),
         multiplier_(make_multiplier(library)),
-        host_period_(Clock::period_of(host_mhz(machine_.design))),
         host_("host", machine_.design, options_.host) {
     multiplier_->inject_error(options_.inject);
     multiplier_->on_product = [this](const Multiplication& done) { on_product(done); };
     host_.map(ISOVP_ACCELERATOR, ISOVP_ACCELERATOR_BYTES, multiplier_->socket);
     host_.load(std::move(program));
-    if (traces_.tracks().is_wanted())
-      host_.watch(std::bind_front(&MultiplierSoc::on_instruction, this));
+    if (!traces_.tracks().is_wanted()) return;
+    watchers_.emplace_back([this](HostStep step) {
+      step.stalled = 0;  // The multiplier's own track shows that.
+      traces_.tracks().add(step);
+    });
   }
 
+  void watch_host(HostWatcher watcher) override { watchers_.push_back(std::move(watcher)); }
   HostSystem& host() override { return host_; }
   int prepare() override { return run_within(SimulationOptions{}.max_cycles).exit_code; }
   HostedRun run() override { return run_within(options_.max_cycles); }
@@ -68,6 +70,8 @@ class MultiplierSoc final : public sc_core::sc_module, public HostedSimulation {
   }
 
   HostedRun run_within(Cycle limit) {
+    if (!watchers_.empty())
+      host_.watch([this](const HostStep& step, auto...) { on_instruction(step); });
     traces_.begin_run();
     result_ = {};
     thread_.run([&] { run_program(limit); });
@@ -121,13 +125,9 @@ class MultiplierSoc final : public sc_core::sc_module, public HostedSimulation {
         hex_text(from_digits(form, done.a)), hex_text(from_digits(form, done.b)));
   }
 
-  void on_instruction(std::uint64_t pc, HostCycle begin, HostCycle end) {
-    const auto own_cycle = [&](HostCycle cycle) {
-      return cycle_at(began_ + sc_time::from_value(cycle * host_period_.value()));
-    };
-    traces_.tracks().add({.function = host_.program().function_name(pc),
-                          .begin = own_cycle(begin),
-                          .cycles = own_cycle(end) - own_cycle(begin)});
+  void on_instruction(HostStep step) {
+    step.begin += cycle_at(began_);
+    for (const HostWatcher& watcher : watchers_) watcher(step);
   }
 
   Machine machine_;
@@ -135,8 +135,8 @@ class MultiplierSoc final : public sc_core::sc_module, public HostedSimulation {
   Residues field_;
   MultiplierTraces traces_;
   std::unique_ptr<MultiplierTarget> multiplier_;
-  sc_time host_period_;
   HostSystem host_;
+  std::vector<HostWatcher> watchers_;
 
   JobThread thread_{"thread", [this] { traces_.tracks().flush(); }};
   sc_time began_;

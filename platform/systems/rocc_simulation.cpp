@@ -52,9 +52,7 @@ class RoccPlatform final : public RoccSimulation, RoccListener {
   }
 
   void attach(Observer& observer) override { bench_.accelerator().attach(observer); }
-  void watch_host(std::function<void(const HostStep&)> watcher) override {
-    watchers_.push_back(std::move(watcher));
-  }
+  void watch_host(HostWatcher watcher) override { watchers_.push_back(std::move(watcher)); }
   void watch_tasks(RoccFrontEnd::TaskWatcher watcher) override {
     front_end_.on_task = std::move(watcher);
   }
@@ -138,15 +136,12 @@ class RoccPlatform final : public RoccSimulation, RoccListener {
     result_.transfer_cycles += cycles;
   }
 
-  void on_instruction(std::uint64_t pc, HostCycle begin, HostCycle end) {
-    const Cycle first = front_end_.own_cycle(begin);
+  void on_instruction(HostStep step, std::uint64_t pc, HostCycle begin, HostCycle end) {
     const Cycle waited = front_end_.waited_until(end);
-    HostStep step{.function = host().program().function_name(pc),
-                  .begin = origin_ + first,
-                  .cycles = front_end_.own_cycle(end) - first,
-                  .awaited = waited - std::exchange(waited_, waited)};
+    step.awaited = waited - std::exchange(waited_, waited);
     if (idle_from_ > begin && may_stall(pc))
-      step.stalled = std::min(front_end_.own_cycle(idle_from_) - first, step.cycles);
+      step.stalled = std::min(front_end_.own_cycle(idle_from_) - step.begin, step.cycles);
+    step.begin += origin_;
     idle_from_ = front_end_.idle_from();
     for (const auto& watcher : watchers_) watcher(step);
   }
@@ -170,7 +165,7 @@ class RoccPlatform final : public RoccSimulation, RoccListener {
   HostSystem host_;
   bool rom_is_loaded_ = false;
   std::map<RomAddress, std::string> entry_names_;
-  std::vector<std::function<void(const HostStep&)>> watchers_;
+  std::vector<HostWatcher> watchers_;
 
   HostedRun result_;
   Cycle origin_ = 0;  ///< The cycles of the earlier runs.

@@ -14,8 +14,6 @@ class RoccSimulation : public HostedSimulation {
  public:
   /// The observer must outlive the simulation.
   virtual void attach(Observer& observer) = 0;
-  /// Slows the core several times.
-  virtual void watch_host(std::function<void(const HostStep&)> watcher) = 0;
   virtual void watch_tasks(RoccFrontEnd::TaskWatcher watcher) = 0;
 };
 

@@ -81,7 +81,7 @@ Bytes AnswerFile::bytes(const AnswerRecord& record, const std::string& name,
 }
 
 void AnswerFile::fail(unsigned line, std::string_view message) const {
-  throw InputError(fmt::format("{}:{}: {}", source_.name(), line, message));
+  throw InputError(source_.diagnostic(line, message));
 }
 
 }  // namespace isovp

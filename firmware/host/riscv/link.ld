@@ -12,6 +12,7 @@ PHDRS {
   text PT_LOAD FLAGS(5);
   data PT_LOAD FLAGS(6);
   bss PT_LOAD FLAGS(6);
+  tls PT_TLS;
 }
 
 SECTIONS {
@@ -22,6 +23,9 @@ SECTIONS {
     __init_array_start = .;
     KEEP(*(SORT_BY_INIT_PRIORITY(.init_array.*))) KEEP(*(.init_array))
     __init_array_end = .;
+    __fini_array_start = .;
+    KEEP(*(SORT_BY_INIT_PRIORITY(.fini_array.*))) KEEP(*(.fini_array))
+    __fini_array_end = .;
   } > image :text
 
   .data : ALIGN(8) {
@@ -30,12 +34,19 @@ SECTIONS {
     __global_pointer$ = . + 0x800;
     *(.sdata .sdata.*)
     . = ALIGN(8);
-    __data_end = .;
   } > work AT > image :data
   __data_image = LOADADDR(.data);
 
+  /* picolibc keeps errno per thread. The one thread's variables lie between .data and .bss, and are
+     copied and cleared with them. */
+  .tdata : ALIGN_WITH_INPUT { *(.tdata .tdata.*) . = ALIGN(8); } > work AT > image :data :tls
+  __data_end = .;
+  __bss_start = .;
+  .tbss (NOLOAD) : { *(.tbss .tbss.* .tcommon) } > work AT > work :tls
+  __tls_base = SIZEOF(.tdata) != 0 ? ADDR(.tdata) : ADDR(.tbss);
+
   .bss (NOLOAD) : ALIGN(8) {
-    __bss_start = .;
+    . = MAX(ABSOLUTE(.), ADDR(.tbss) + SIZEOF(.tbss));
     *(.sbss .sbss.* .bss .bss.* COMMON)
     . = ALIGN(8);
     __bss_end = .;
@@ -43,6 +54,9 @@ SECTIONS {
   .noinit (NOLOAD) : { KEEP(*(.noinit .noinit.*)) } > work AT > work :bss
 
   __stack_top = ORIGIN(work) + LENGTH(work);
+  /* The heap leaves the stack a quarter of what is free. */
+  PROVIDE(__heap_start = ALIGN(., 16));
+  PROVIDE(__heap_end = __stack_top - (__stack_top - __heap_start) / 64 * 16);
   ASSERT(__stack_top - . >= 256K, "the program's data leaves no room for the stack")
   /DISCARD/ : { *(.eh_frame) }
 }

@@ -62,10 +62,17 @@ WEAK size_t strlen(const char* text) {
   return length;
 }
 
+#undef putchar
 WEAK int putchar(int character) {
   *(volatile unsigned char*)ISOVP_CONSOLE = (unsigned char)character;
   return (unsigned char)character;
 }
+
+WEAK void abort(void) {
+  for (;;) *(volatile int*)ISOVP_EXIT_TRAP = 1;
+}
+
+#ifndef ISOVP_PICOLIBC
 
 /* Each of these returns how many characters it printed. */
 static int put_text(const char* text, int width, char fill) {
@@ -91,7 +98,10 @@ static int put_number(uint64_t number, const char* digits, int is_negative, int 
 
 /* To go on would give each later conversion the wrong argument. */
 static _Noreturn void refuse_format(void) {
-  put_text("\nprintf: runtime.h lists the conversions that it knows\n", 0, 0);
+  put_text(
+      "\nprintf: runtime.h lists the conversions that it knows; for all of them, "
+      "install the package picolibc-riscv64-unknown-elf\n",
+      0, 0);
   abort();
 }
 
@@ -152,6 +162,4 @@ WEAK void exit(int code) {
   for (;;) *(volatile int*)ISOVP_EXIT = code;
 }
 
-WEAK void abort(void) {
-  for (;;) *(volatile int*)ISOVP_EXIT_TRAP = 1;
-}
+#endif

@@ -1,4 +1,4 @@
-/* All that a program has in place of a C library, and its access to the core. */
+/* A program's access to the core, and all that it has of a C library without picolibc. */
 #pragma once
 
 #include <stddef.h>
@@ -6,6 +6,11 @@
 
 #include "memory_map.h"
 
+#ifdef ISOVP_PICOLIBC
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#else
 void* memcpy(void* to, const void* from, size_t size);
 void* memmove(void* to, const void* from, size_t size);
 void* memset(void* to, int byte, size_t size);
@@ -20,6 +25,7 @@ int printf(const char* format, ...) __attribute__((format(printf, 1, 2)));
 
 _Noreturn void exit(int code);
 _Noreturn void abort(void);
+#endif
 
 /* For a variable that the start-up code leaves alone, so that the simulator can fill it. */
 #define ISOVP_NOINIT __attribute__((section(".noinit"), used))

@@ -41,6 +41,10 @@ _start:
 2:
   bltu t0, t1, 1b
 
+#ifdef ISOVP_PICOLIBC
+  la tp, __tls_base
+#endif
+
   la s0, __init_array_start
   la s1, __init_array_end
   j 2f
@@ -54,6 +58,9 @@ _start:
   li a0, 0
   li a1, 0
   call main
+#ifdef ISOVP_PICOLIBC
+  call exit
+#endif
   li t0, ISOVP_EXIT
   sw a0, 0(t0)
   j .

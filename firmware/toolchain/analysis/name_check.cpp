@@ -27,7 +27,7 @@ class NameCheck {
     if (declaration.value) check(*declaration.value);
   }
 
-  std::vector<UnknownName> found;
+  std::vector<Diagnostic> found;
 
  private:
   using Kind = syntax::Declaration::Kind;
@@ -109,8 +109,7 @@ class NameCheck {
   }
 
   void report(const std::string& message, Location at) {
-    found.push_back(
-        {modules_.source(at.file).name(), at.line, message, modules_.diagnostic(at, message)});
+    found.push_back(modules_.diagnostic(at, message));
   }
 
   const Modules& modules_;
@@ -120,7 +119,7 @@ class NameCheck {
 
 }  // namespace
 
-std::vector<UnknownName> find_unknown_names(const Source& main) {
+std::vector<Diagnostic> find_unknown_names(const Source& main) {
   const Modules modules(main);
   NameCheck names(modules);
   for (unsigned file = 0; file < modules.file_count(); ++file) {

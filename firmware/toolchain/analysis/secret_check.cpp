@@ -38,7 +38,8 @@ void refuse_leaks(const Machine& machine, const Image& image) {
     const std::vector<Finding> findings = check_secrets(machine, image, entry).findings;
     if (const auto leak = std::ranges::find_if(findings, is_leak); leak != findings.end())
       throw RuleError(SecretJudge::kind,
-                      fmt::format("{}\n  at {}", leak->message, image.describe(leak->pc)));
+                      fmt::format("{}\n  at {}", leak->message, image.describe(leak->pc)),
+                      image.diagnostics(leak->pc, leak->message));
   }
 }
 

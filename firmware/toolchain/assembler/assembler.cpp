@@ -41,15 +41,12 @@ class Assembler {
 
   Image assemble() {
     for (reader_.skip_line_ends(); !reader_.at(Token::Kind::file_end); reader_.skip_line_ends()) {
-      if (reader_.accept(".")) {
-        directive();
-      } else {
-        labelled_word();
-      }
-      reader_.expect(Token::Kind::line_end, "the end of the line");
+      read_line();
     }
+    ErrorList& errors = reader_.errors();
     if (current_entry().address == here() ||
         (!image_.routines.empty() && image_.routines.back().address == here())) {
+      errors.throw_if_any();
       reader_.fail_expecting("an instruction");
     }
     for (const auto& [address, name] : targets_) {
@@ -62,6 +59,7 @@ class Assembler {
       WordNote& note = image_.notes[address];
       note.writes[lane] = {note.origin, resolve(label, labels_, "label")};
     }
+    errors.throw_if_any();
     return std::move(image_);
   }
 
@@ -76,6 +74,21 @@ class Assembler {
 
   [[nodiscard]] RomAddress here() const { return static_cast<RomAddress>(image_.words.size()); }
 
+  void read_line() {
+    const bool is_directive = reader_.accept(".");
+    const RomAddress address = here();
+    const bool is_read = reader_.recovering([&] {
+      is_directive ? directive() : labelled_word();
+      reader_.expect(Token::Kind::line_end, "the end of the line");
+    });
+    if (is_read) return;
+    // Later lines would miss the names that a directive gives.
+    if (is_directive) reader_.errors().throw_if_any();
+    // A bad word keeps its place, so that its label leads somewhere.
+    image_.words.resize(address + 1);
+    image_.notes.resize(address + 1);
+  }
+
   ByteRange byte_range() {
     const unsigned offset = reader_.number("the offset", 0, design_.buffer_bytes - 1);
     return {offset, reader_.number("the length", 1, design_.buffer_bytes - offset)};
@@ -86,15 +99,15 @@ class Assembler {
       reader_.fail(name.at, fmt::format("'{}' is defined twice", name.text));
   }
 
-  [[nodiscard]] RomAddress resolve(const Token& name, const Addresses& addresses,
-                                   std::string_view what) const {
+  RomAddress resolve(const Token& name, const Addresses& addresses, std::string_view what) {
     const auto found = addresses.find(name.text);
     if (found != addresses.end() && found->second < here()) return found->second;
-    if (found != addresses.end())
-      reader_.fail(name.at, fmt::format("no instruction follows '{}'", name.text));
     const auto known = names_of(addresses, [](auto& entry) { return entry.first; });
-    reader_.fail(name.at,
-                 fmt::format("unknown {} '{}'{}", what, name.text, nearest_name(name.text, known)));
+    reader_.report(name.at, found != addresses.end()
+                                ? fmt::format("no instruction follows '{}'", name.text)
+                                : fmt::format("unknown {} '{}'{}", what, name.text,
+                                              nearest_name(name.text, known)));
+    return 0;
   }
 
   /// A program that names no entry starts at its first word.
@@ -109,9 +122,7 @@ class Assembler {
   }
 
   void directive() {
-    static const std::vector<std::string> names = {"entry", "routine", "in",    "out",   "decode",
-                                                   "const", "name",    "prime", "public"};
-    const std::string& kind = names[reader_.one_of("directive", names)];
+    const std::string& kind = assembly_directives[reader_.one_of("directive", assembly_directives)];
     if (kind == "entry") {
       const Token name = reader_.path("the entry's name");
       if (entries_.empty() && !image_.entries.empty()) {

@@ -2,11 +2,18 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "models/design/machine.hpp"
 #include "models/isa/image.hpp"
 
 namespace isovp {
+
+inline const std::vector<std::string> assembly_directives = {
+    "entry", "routine", "in", "out", "decode", "const", "name", "prime", "public"};
+/// What a datapath word is made of, with `read` for the first lane.
+inline const std::vector<std::string> datapath_mnemonics = {"read",    "write",  "start",
+                                                            "abandon", "return", "nop"};
 
 /// Reads hand-scheduled code, as docs/assembly.md describes it. It checks what fits a word, and
 /// leaves the timing to the author. Throws InputError.

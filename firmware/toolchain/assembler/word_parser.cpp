@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "firmware/toolchain/assembler/assembly.hpp"
+
 namespace isovp {
 namespace {
 
@@ -85,7 +87,7 @@ class WordParser {
   }
 
   Word datapath_word() {
-    std::vector<std::string> mnemonics = {"read", "write", "start", "abandon", "return", "nop"};
+    std::vector<std::string> mnemonics = datapath_mnemonics;
     for (unsigned lane = 1; lane < machine_.read_lanes(); ++lane)
       mnemonics.push_back("read" + lane_suffix(lane));
     const Location begin = reader_.peek().at;

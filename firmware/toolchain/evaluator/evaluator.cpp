@@ -104,15 +104,16 @@ void Evaluator::spend(std::uint64_t work) {
                                options_.max_steps));
 }
 
-std::string Evaluator::locate(const std::string& message) const {
+Diagnostic Evaluator::locate(const std::string& message) const {
   constexpr unsigned most_callers = 6;
-  std::string text = modules_.diagnostic(where_, message);
+  Diagnostic place = modules_.diagnostic(where_, message);
   for (const Frame& frame :
        frames_ | std::views::drop(1) | std::views::reverse | std::views::take(most_callers)) {
-    text += fmt::format("\n  in {}, reached from {}:{}", frame.routine->name,
-                        modules_.source(frame.called_from.file).name(), frame.called_from.line);
+    place.text +=
+        fmt::format("\n  in {}, reached from {}:{}", frame.routine->name,
+                    modules_.source(frame.called_from.file).name(), frame.called_from.line);
   }
-  return text;
+  return place;
 }
 
 const syntax::Declaration* Evaluator::find(const std::string& name, Modules::Reach reach) const {

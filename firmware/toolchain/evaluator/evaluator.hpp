@@ -24,6 +24,8 @@ class Evaluator {
             const CompileOptions& options);
 
   void add_entry(const syntax::Declaration& routine);
+  /// The steps so far, as CompileOptions::max_steps counts them.
+  [[nodiscard]] std::uint64_t work() const { return work_; }
   const ir::Program& program() { return builders_.code.program(); }
 
   static std::vector<std::string> builtin_names();
@@ -69,7 +71,7 @@ class Evaluator {
   void at(Location location);
   void apply_option(const Declaration& option);
   void spend(std::uint64_t work);
-  [[nodiscard]] std::string locate(const std::string& message) const;
+  [[nodiscard]] Diagnostic locate(const std::string& message) const;
   Variables& variables() { return frames_.back().variables; }
   [[nodiscard]] const Declaration* find(const std::string& name, Modules::Reach reach) const;
   [[noreturn]] void fail_unknown(std::string_view what, const std::string& name,

@@ -8,7 +8,7 @@
 
 #include "embedded/microcode_library.hpp"
 #include "firmware/toolchain/compiler.hpp"
-#include "models/support/error.hpp"
+#include "models/support/error_list.hpp"
 #include "models/support/files.hpp"
 #include "models/support/text.hpp"
 
@@ -56,17 +56,19 @@ unsigned Modules::load(const Source& source, bool in_library) {
                                  file.source.name(), TokenStream::max_tokens,
                                  max_file_bytes >> 20));
   }
+  ErrorList errors;
   for (const syntax::Declaration& declaration : file.module.declarations) {
     const auto [first, is_new] = file.by_name.emplace(declaration.name, &declaration);
     if (is_new) continue;
-    throw InputError(
-        diagnostic(declaration.at, fmt::format("'{}' is already declared in line {}",
-                                               declaration.name, first->second->at.line)));
+    errors.add(diagnostic(declaration.at, fmt::format("'{}' is already declared in line {}",
+                                                      declaration.name, first->second->at.line)));
   }
   std::set<std::string> imported;
   for (const Token& name : file.module.imports) {
-    if (imported.insert(name.text).second) file.imports.push_back(import(name, index));
+    if (imported.insert(name.text).second)
+      errors.attempt([&] { file.imports.push_back(import(name, index)); });
   }
+  errors.throw_if_any();
   return index;
 }
 
@@ -145,7 +147,7 @@ std::string Modules::unknown(std::string_view what, const std::string& name, uns
   return fmt::format("unknown {} '{}'{}", what, name, nearest_name(name, known));
 }
 
-std::string Modules::diagnostic(Location at, std::string_view message) const {
+Diagnostic Modules::diagnostic(Location at, std::string_view message) const {
   return source(at.file).diagnostic(at.line, at.column, message);
 }
 

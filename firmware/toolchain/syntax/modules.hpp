@@ -40,7 +40,7 @@ class Modules {
   }
   [[nodiscard]] unsigned file_count() const { return static_cast<unsigned>(files_.size()); }
   [[nodiscard]] const Source& source(unsigned file) const { return files_[file].source; }
-  [[nodiscard]] std::string diagnostic(Location at, std::string_view message) const;
+  [[nodiscard]] Diagnostic diagnostic(Location at, std::string_view message) const;
 
  private:
   struct File {

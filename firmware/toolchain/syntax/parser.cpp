@@ -44,24 +44,32 @@ constexpr std::array<BinaryOperator, 18> binary_operators = {{
     {"^", Operator::power, 11},
 }};
 
-constexpr std::array<std::string_view, 11> reserved_words = {
-    "print", "repeat", "for", "in", "while", "if", "else", "assert", "and", "or", "not"};
-
 class Parser {
  public:
-  Parser(const Source& source, unsigned file) : tokens_(source, file) {}
+  Parser(const Source& source, unsigned file, TokenStream::Registers registers)
+      : tokens_(source, file, registers) {}
 
   Module module() {
     Module result;
     result.tokens = tokens_.size();
     for (tokens_.skip_line_ends(); !tokens_.at(Token::Kind::file_end); tokens_.skip_line_ends()) {
-      if (tokens_.accept("import")) {
-        result.imports.push_back(name());
-      } else {
-        result.declarations.push_back(declaration());
-      }
-      tokens_.expect(Token::Kind::line_end, "the end of the line");
+      tokens_.recovering([&] {
+        if (tokens_.accept("import")) {
+          result.imports.push_back(name());
+        } else {
+          result.declarations.push_back(declaration());
+        }
+        tokens_.expect(Token::Kind::line_end, "the end of the line");
+      });
     }
+    tokens_.errors().throw_if_any();
+    return result;
+  }
+
+  std::vector<Expression> lone_expressions() {
+    tokens_.errors().throw_if_any();
+    std::vector<Expression> result = expressions();
+    tokens_.expect(Token::Kind::line_end, "an operator or the end of the line");
     return result;
   }
 
@@ -72,7 +80,10 @@ class Parser {
   class Nested {
    public:
     explicit Nested(Parser& parser) : depth_(parser.depth_) {
-      if (++depth_ <= max_nesting) return;
+      if (depth_ < max_nesting) {
+        ++depth_;
+        return;
+      }
       parser.tokens_.fail(parser.here(), fmt::format("this nests more than {} deep", max_nesting));
     }
     ~Nested() { --depth_; }
@@ -108,20 +119,11 @@ class Parser {
 
   Declaration declaration() {
     using enum Declaration::Kind;
-    constexpr std::array<std::pair<std::string_view, Declaration::Kind>, 8> keywords = {
-        {{"routine", routine},
-         {"kernel", kernel},
-         {"entry", entry},
-         {"struct", structure},
-         {"const", constant},
-         {"ram", ram},
-         {"parameter", parameter},
-         {"option", option}}};
     const auto* keyword =
-        std::ranges::find_if(keywords, [&](auto& k) { return tokens_.at(k.first); });
-    if (keyword == keywords.end()) {
+        std::ranges::find_if(declaration_words, [&](auto& k) { return tokens_.at(k.first); });
+    if (keyword == declaration_words.end()) {
       std::vector<std::string> known = {"import"};
-      for (const auto& [word, kind] : keywords) known.emplace_back(word);
+      for (const auto& [word, kind] : declaration_words) known.emplace_back(word);
       refuse_mistyped(known);
       tokens_.fail_expecting(
           "routine, kernel, entry, struct, const, ram, parameter, option or import");
@@ -194,8 +196,10 @@ class Parser {
     std::vector<Statement> statements;
     for (tokens_.skip_line_ends(); !tokens_.accept("}"); tokens_.skip_line_ends()) {
       if (tokens_.at(Token::Kind::file_end)) tokens_.fail(opened, "this '{' is never closed");
-      statements.push_back(statement());
-      if (!tokens_.at("}")) tokens_.expect(Token::Kind::line_end, "the end of the line");
+      tokens_.recovering([&] {
+        statements.push_back(statement());
+        if (!tokens_.at("}")) tokens_.expect(Token::Kind::line_end, "the end of the line");
+      });
     }
     return statements;
   }
@@ -392,6 +396,12 @@ class Parser {
 
 }  // namespace
 
-Module parse(const Source& source, unsigned file) { return Parser(source, file).module(); }
+Module parse(const Source& source, unsigned file) {
+  return Parser(source, file, TokenStream::Registers::no).module();
+}
+
+std::vector<Expression> parse_expressions(const Source& source) {
+  return Parser(source, 0, TokenStream::Registers::yes).lone_expressions();
+}
 
 }  // namespace isovp::syntax

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -119,6 +120,17 @@ struct Declaration {
 };
 
 /// The names that need no declaration, apart from the built-in functions.
+inline constexpr std::array<std::pair<std::string_view, Declaration::Kind>, 8> declaration_words = {
+    {{"routine", Declaration::Kind::routine},
+     {"kernel", Declaration::Kind::kernel},
+     {"entry", Declaration::Kind::entry},
+     {"struct", Declaration::Kind::structure},
+     {"const", Declaration::Kind::constant},
+     {"ram", Declaration::Kind::ram},
+     {"parameter", Declaration::Kind::parameter},
+     {"option", Declaration::Kind::option}}};
+inline constexpr std::array<std::string_view, 11> reserved_words = {
+    "print", "repeat", "for", "in", "while", "if", "else", "assert", "and", "or", "not"};
 inline const std::vector<std::string> builtin_constants = {"P", "FP_BYTES", "RAM_WORDS",
                                                            "ROM_WORDS", "BUFFER_BYTES"};
 inline const std::vector<std::string> builtin_types = {"int", "uint",  "fp",    "fp2",
@@ -145,5 +157,8 @@ struct Module {
 };
 
 Module parse(const Source& source, unsigned file);
+
+/// For the debugger: one line of expressions between commas, whose names may begin with $.
+std::vector<Expression> parse_expressions(const Source& source);
 
 }  // namespace isovp::syntax

@@ -6,7 +6,6 @@
 
 #include <fmt/format.h>
 
-#include "models/support/error.hpp"
 #include "models/support/text.hpp"
 
 namespace isovp {
@@ -26,9 +25,13 @@ std::size_t longest_token(Token::Kind kind) {
 
 }  // namespace
 
-TokenStream::TokenStream(const Source& source, unsigned file) : source_(source) {
+TokenStream::TokenStream(const Source& source, unsigned file, Registers registers)
+    : source_(source), registers_(registers) {
   for (unsigned line = 1; line <= source.line_count(); ++line) scan_line(file, line);
-  if (!open_brackets_.empty()) fail(open_brackets_.back(), "this bracket is never closed");
+  if (!open_brackets_.empty()) {
+    report(open_brackets_.back(), "this bracket is never closed");
+    errors_.throw_if_any();
+  }
   const auto last_text = std::find_if(tokens_.rbegin(), tokens_.rend(), [](const Token& token) {
     return token.kind != Token::Kind::line_end;
   });
@@ -46,13 +49,19 @@ void TokenStream::scan_line(unsigned file, unsigned line) {
       continue;
     }
     const Token& token = tokens_.emplace_back(scan_token(text.substr(column), here()));
-    if (token.text.size() > longest_token(token.kind)) {
+    if (token.kind == Token::Kind::symbol && token.text == "\"") {
+      std::erase_if(open_brackets_, [&](Location bracket) { return bracket.line == line; });
+      break;
+    }
+    if (token.kind != Token::Kind::symbol && token.text.size() > longest_token(token.kind)) {
       fail(token.at, fmt::format("this has more than {} characters", longest_token(token.kind)));
     }
     if (tokens_.size() > max_tokens)
       fail(token.at, fmt::format("the file has more than {} tokens", max_tokens));
     column += token.text.size() + (token.kind == Token::Kind::text ? 2 : 0);
     if (token.kind != Token::Kind::symbol) continue;
+    if (token.text == "{") ++open_braces_;
+    if (token.text == "}") --open_braces_;
     if (token.text == "(" || token.text == "[") open_brackets_.push_back(token.at);
     if ((token.text == ")" || token.text == "]") && !open_brackets_.empty())
       open_brackets_.pop_back();
@@ -62,16 +71,20 @@ void TokenStream::scan_line(unsigned file, unsigned line) {
     tokens_.push_back({Token::Kind::line_end, "", here()});
 }
 
-Token TokenStream::scan_token(std::string_view rest, Location at) const {
+Token TokenStream::scan_token(std::string_view rest, Location at) {
   const auto first = static_cast<unsigned char>(rest.front());
-  if (is_word_character(first)) {
+  if (is_word_character(first) || (first == '$' && registers_ == Registers::yes)) {
     return {std::isdigit(first) != 0 ? Token::Kind::number : Token::Kind::name,
-            std::string(rest.begin(), std::ranges::find_if_not(rest, is_word_character)), at};
+            std::string(rest.begin(),
+                        std::find_if_not(rest.begin() + 1, rest.end(), is_word_character)),
+            at};
   }
   if (first == '"') {
     const std::size_t end = rest.find('"', 1);
-    if (end == std::string_view::npos) fail(at, "this text has no closing quote");
-    return {Token::Kind::text, std::string(rest.substr(1, end - 1)), at};
+    if (end != std::string_view::npos)
+      return {Token::Kind::text, std::string(rest.substr(1, end - 1)), at};
+    report(at, "this text has no closing quote");
+    return {Token::Kind::symbol, "\"", at};
   }
   for (const std::string_view symbol : long_symbols) {
     if (rest.starts_with(symbol)) return {Token::Kind::symbol, std::string(symbol), at};
@@ -79,10 +92,30 @@ Token TokenStream::scan_token(std::string_view rest, Location at) const {
   if (short_symbols.find(rest.front()) != std::string_view::npos) {
     return {Token::Kind::symbol, std::string(1, rest.front()), at};
   }
-  fail(at,
-       std::isprint(first) != 0
-           ? fmt::format("unexpected character '{}'", rest.front())
-           : fmt::format("unexpected byte {:#04x}; outside comments, write plain ASCII", first));
+  const auto is_printable = [](unsigned char c) { return std::isprint(c) != 0; };
+  report(at,
+         is_printable(first)
+             ? fmt::format("unexpected character '{}'", rest.front())
+             : fmt::format("unexpected byte {:#04x}; outside comments, write plain ASCII", first));
+  // The bytes of one character make one error.
+  return {Token::Kind::symbol,
+          std::string(rest.begin(), std::find_if(rest.begin() + 1, rest.end(), is_printable)), at};
+}
+
+void TokenStream::skip_statement(std::size_t start) {
+  if (open_braces_ != 0) errors_.throw_if_any();
+  position_ = start;
+  for (unsigned depth = 0; !at(Token::Kind::file_end); next()) {
+    const bool ends =
+        at("}") || (at(Token::Kind::line_end) && peek(1).text != "else" && peek(1).text != "{");
+    if (depth == 0 && ends && position_ != start) return;
+    if (at("{")) ++depth;
+    if (at("}") && depth > 0) --depth;
+  }
+}
+
+void TokenStream::report(Location at, std::string_view message) {
+  errors_.add(source_.diagnostic(at.line, at.column, message));
 }
 
 const Token& TokenStream::peek(std::size_t ahead) const {

@@ -8,6 +8,7 @@
 
 #include <gmpxx.h>
 
+#include "models/support/error_list.hpp"
 #include "models/support/source.hpp"
 
 namespace isovp {
@@ -31,8 +32,12 @@ class TokenStream {
  public:
   static constexpr std::size_t max_tokens = 3'000'000;
 
-  /// The source must outlive the stream.
-  TokenStream(const Source& source, unsigned file);
+  /// Whether a name may begin with $, as the debugger's registers do.
+  enum class Registers : bool { no, yes };
+
+  /// The source must outlive the stream. What is no token goes to errors(), and stays in the stream
+  /// as a symbol that no rule takes.
+  TokenStream(const Source& source, unsigned file, Registers registers = Registers::no);
 
   [[nodiscard]] const Token& peek(std::size_t ahead = 0) const;
   const Token& next();
@@ -47,6 +52,19 @@ class TokenStream {
   mpz_class expect_number();
   void skip_line_ends();
 
+  /// Reads a statement with `read`. After an error it returns false, behind the statement's line or
+  /// block. Where braces do not pair, that end is unknown, and so it throws.
+  template <typename Read>
+  bool recovering(Read read) {
+    const std::size_t start = position_;
+    if (errors_.attempt(read)) return true;
+    skip_statement(start);
+    return false;
+  }
+  /// For an error that need not stop the reading.
+  void report(Location at, std::string_view message);
+  ErrorList& errors() { return errors_; }
+
   [[noreturn]] void fail(Location at, std::string_view message) const;
   [[noreturn]] void fail_expecting(std::string_view what) const;
 
@@ -55,11 +73,15 @@ class TokenStream {
 
  private:
   void scan_line(unsigned file, unsigned line);
-  [[nodiscard]] Token scan_token(std::string_view rest, Location at) const;
+  Token scan_token(std::string_view rest, Location at);
+  void skip_statement(std::size_t start);
 
   const Source& source_;
+  Registers registers_;
+  ErrorList errors_;
   std::deque<Token> tokens_;
   std::vector<Location> open_brackets_;
+  std::ptrdiff_t open_braces_ = 0;
   std::size_t position_ = 0;
 };
 

@@ -27,6 +27,7 @@ class Check final : public Command {
     } catch (const RuleError& error) {
       findings_.push_back({{"kind", error.rule}, {"message", error.what()}});
       findings_text_ = fmt::format("\n[{}] {}", error.rule, error.what());
+      report_.diagnostics = error.diagnostics;
     }
     report_.json["findings"] = findings_;
     if (findings_.empty()) {
@@ -89,10 +90,11 @@ class Check final : public Command {
     if (image.source_routines.empty() || image.sources.empty() ||
         image.sources.front().name() != path)
       return;
-    for (const UnknownName& name : find_unknown_names(image.sources.front())) {
+    for (const Diagnostic& name : find_unknown_names(image.sources.front())) {
       findings_.push_back(
           {{"kind", "name"}, {"message", name.message}, {"file", name.file}, {"line", name.line}});
-      findings_text_ += "\n[name] " + name.diagnostic;
+      findings_text_ += "\n[name] " + name.text;
+      report_.diagnostics.push_back(name);
     }
   }
 
@@ -139,6 +141,8 @@ class Check final : public Command {
                        {"cycle", finding.cycle != 0 ? Json(finding.cycle) : Json()},
                        {"rom_address", finding.pc}};
     findings_.push_back(with_place(json, finding.pc, image));
+    std::ranges::move(image.diagnostics(finding.pc, finding.message),
+                      std::back_inserter(report_.diagnostics));
     const std::string cycle = finding.cycle != 0 ? fmt::format("cycle {} of ", finding.cycle) : "";
     findings_text_ += fmt::format("\n[{}] {}\n  in {}{}\n  at {}", finding.kind, finding.message,
                                   cycle, entry.name, image.describe(finding.pc));

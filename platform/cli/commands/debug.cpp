@@ -1,5 +1,6 @@
 #include <cstdio>
 #include <iostream>
+#include <utility>
 
 #include <fmt/format.h>
 #include <unistd.h>
@@ -34,19 +35,19 @@ class Debug final : public Command {
           program.machine.design.name));
     }
     const Entry& entry = *chosen_.entries(*workload, program.image, program.machine).front();
-    const Recording recording =
-        record(program, entry, workload->inputs(program.machine, entry), options);
+    const PortData inputs = workload->inputs(program.machine, entry);
+    const Recording recording = record(program, entry, inputs, options);
+    chosen_.add_drawn_inputs(report_, entry, inputs, program.machine.representation);
+    show(std::exchange(report_.text, ""));
     Debugger debugger(program.machine, program.image, entry, recording);
     report_.json["commands"] = Json::array();
     show(debugger.position());
     try {
-      for (unsigned line = 1; line <= script.line_count(); ++line)
-        execute(debugger, script.line(line), fmt::format("{}:{}", script_, line));
+      follow(script, debugger);
       for (const std::string& command : commands_) execute(debugger, command, "-x " + command);
       if (script_.empty() && commands_.empty()) read_commands(debugger);
     } catch (const InputError& error) {
-      report_.failure = error.what();
-      report_.failure_status = bad_input;
+      report_.fail(error);
     }
     return report_;
   }
@@ -70,8 +71,7 @@ class Debug final : public Command {
       // A run that has failed on its way is what the debugger is for.
       const ErrorKind kind = kind_of(error);
       if (recording.last == 0 || (kind != ErrorKind::check && kind != ErrorKind::machine)) throw;
-      report_.failure = error.what();
-      report_.failure_status = status_of(kind);
+      report_.fail(error);
     }
     simulation.close_traces();
 
@@ -80,13 +80,21 @@ class Debug final : public Command {
       recording.failure = report_.failure;
       recording.failure_cycle = recording.last;
       outcome = fmt::format("fails in cycle {}", recording.last);
-      if (report_.failure_status == check_failed)
-        recording.last =
-            std::max(recording.last, sound_until(program.machine, program.image, entry, recording));
+      recording.can_go_on = report_.failure_status == check_failed;
     }
     show(fmt::format("{} on {}: {}\n", entry.name, setting_text(program.machine, settings),
                      outcome));
     return recording;
+  }
+
+  void follow(const Source& script, Debugger& debugger) {
+    for (unsigned line = 1; line <= script.line_count(); ++line) {
+      try {
+        execute(debugger, script.line(line));
+      } catch (const InputError& error) {
+        throw InputError(script.diagnostic(line, error.what()));
+      }
+    }
   }
 
   void read_commands(Debugger& debugger) {
@@ -113,6 +121,12 @@ class Debug final : public Command {
   }
 
   void execute(Debugger& debugger, std::string_view line, const std::string& place) try {
+    execute(debugger, line);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", place, error.what()));
+  }
+
+  void execute(Debugger& debugger, std::string_view line) {
     line = trim(line);
     if (debugger.has_quit() || line.empty() || line.starts_with('#')) return;
     show(fmt::format("{}{}\n", prompt, line));
@@ -126,14 +140,12 @@ class Debug final : public Command {
     for (const ShownValue& value : reply.values) {
       Json parts;
       for (const std::string& part : value.parts)
-        parts.push_back(part.empty()      ? Json()
-                        : value.is_number ? Json(std::stoul(part))
-                                          : Json(part));
+        parts.push_back(part.empty()                             ? Json()
+                        : value.kind == ShownValue::Kind::number ? Json(std::stol(part))
+                                                                 : Json(part));
       json["values"][value.name] = parts.size() == 1 ? parts[0] : parts;
     }
     report_.json["commands"].push_back(json);
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("{}: {}", place, error.what()));
   }
 
   /// At once, for a program at the other end of a pipe may be waiting for it.

@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include "models/support/error.hpp"
-#include "models/support/files.hpp"
 #include "platform/cli/options/workload_options.hpp"
 #include "platform/cli/reports/profile_report.hpp"
 #include "platform/cli/reports/reporting.hpp"
@@ -20,10 +19,8 @@ class ProfileCommand final : public Command {
   Report run(const SharedOptions& options) override {
     const auto workload = chosen_.choose(options).work;
     const Design design = load_design(workload->completed(options.machine));
-    const bool is_elf = chosen_.is_file() && is_host_program(chosen_.name());
-    if (is_elf && !design.system().host_calls_routines)
-      throw InputError("profile takes an ELF file only on a design with host.link = rocc");
-    if (is_elf || workload->runs_on_host(design)) return run_with_host(*workload, options);
+    if (chosen_.is_file() && is_host_program(chosen_.name())) return profile_elf(options);
+    if (workload->runs_on_host(design)) return run_with_host(*workload, options);
 
     const auto [machine, image] = workload->load(options.setup());
     const std::vector<const Entry*> entries = chosen_.entries(*workload, image, machine);
@@ -40,18 +37,17 @@ class ProfileCommand final : public Command {
       total += cycles;
     }
     simulation.finish();
-    report.json["cycles"]["total"] = total;
-    report.text =
-        fmt::format("{} on {}: {}\n",
-                    chosen_.title(*workload, entries.size() == 1 ? entries[0]->name : "", options),
-                    setting_text(machine, simulation.options()), grouped(total, "cycle"));
+    add_heading(report,
+                chosen_.title(*workload, entries.size() == 1 ? entries[0]->name : "", options),
+                setting_text(machine, simulation.options()), total);
+    chosen_.add_drawn_inputs(report, *entries[0], workload->inputs(machine, *entries[0]),
+                             machine.representation);
     add_profile(report, profiler.profile(), top_);
     return report;
   }
 
   Report run_with_host(Workload& workload, const SharedOptions& options) {
-    const StoredImage rom = chosen_.is_file() ? load_firmware(options.firmware(), options.machine)
-                                              : workload.load(options.setup());
+    const StoredImage rom = workload.load(options.setup());
     const SimulationOptions settings = options.simulation();
     Profiler profiler(rom.machine, rom.image);
     HostProfiler host;
@@ -62,25 +58,44 @@ class ProfileCommand final : public Command {
 
     Report report;
     report.json = setting_json(rom.machine, settings);
-    std::string title = chosen_.name();
-    if (!chosen_.is_file()) {
-      const std::vector<std::string> steps = chosen_.steps(workload);
-      for (const auto& [step, cycles] : workload.run_on_host(rom, steps, settings, watch))
-        report.json["cycles"][step] = cycles;
-      title = chosen_.title(workload, steps.size() == 1 ? steps[0] : "", options);
-    } else {
-      if (chosen_.has_inputs())
-        throw InputError("--entry, --in and --inputs are for microcode, not for an ELF file");
-      const auto simulation = make_rocc_simulation(rom, {title, read_file(title)}, settings);
-      watch(*simulation);
-      fail_on_exit_code(report, title, simulation->run().exit_code);
-      simulation->finish();
-    }
-    report.json["cycles"]["total"] = host.total().cycles;
-    report.text = fmt::format("{} on {}: {}\n", title, setting_text(rom.machine, settings),
-                              grouped(host.total().cycles, "cycle"));
-    add_profile(report, profiler.profile(), host, top_);
+    const std::vector<std::string> steps = chosen_.steps(workload);
+    for (const auto& [step, cycles] : workload.run_on_host(rom, steps, settings, watch))
+      report.json["cycles"][step] = cycles;
+    add_heading(report, chosen_.title(workload, steps.size() == 1 ? steps[0] : "", options),
+                setting_text(rom.machine, settings), host.total().cycles);
+    add_coprocessor_profile(report, profiler.profile(), host, top_);
     return report;
+  }
+
+  Report profile_elf(const SharedOptions& options) {
+    if (chosen_.has_inputs())
+      throw InputError("--entry, --in and --inputs are for microcode, not for an ELF file");
+    const StoredImage rom = options.rom_for_host();
+    const SimulationOptions settings = options.simulation();
+    std::optional<Profiler> profiler;
+    if (rom.machine.design.system().runs_microcode) profiler.emplace(rom.machine, rom.image);
+    HostProfiler host;
+    const HostedRun run = run_host_program(
+        chosen_.name(), rom, settings,
+        {profiler ? &*profiler : nullptr, [&](const HostStep& step) { host.add(step); }});
+
+    Report report;
+    report.json = setting_json(rom.machine, settings);
+    add_heading(report, chosen_.name(), setting_text(rom.machine, settings), host.total().cycles);
+    const Profile profile = profiler ? profiler->profile() : Profile{};
+    if (rom.machine.design.system().host_calls_routines) {
+      add_coprocessor_profile(report, profile, host, top_);
+    } else {
+      add_host_profile(report, profile, host, run.host->cycles, top_);
+    }
+    fail_on_exit_code(report, chosen_.name(), run.exit_code);
+    return report;
+  }
+
+  static void add_heading(Report& report, const std::string& title, const std::string& setting,
+                          Cycle total) {
+    report.json["cycles"]["total"] = total;
+    report.text = fmt::format("{} on {}: {}\n", title, setting, grouped(total, "cycle"));
   }
 
   WorkloadOptions chosen_{WorkloadOptions::Use::study};

@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include "models/support/error.hpp"
+#include "models/support/files.hpp"
 #include "models/support/text.hpp"
 #include "platform/cli/options/port_values.hpp"
 #include "platform/cli/reports/progress.hpp"
+#include "platform/cli/reports/test_results.hpp"
 #include "platform/driver/port_text.hpp"
 #include "platform/simulation/random_inputs.hpp"
 #include "platform/systems/host_program.hpp"
@@ -14,23 +16,11 @@ namespace isovp::cli {
 namespace {
 
 constexpr std::size_t max_console_json_bytes = 1 << 20;
-
-/// What the ROM holds. A program on the bus loads the ROM itself, if at all, so there the design's
-/// own firmware is only what the monitors expect, and need not compile.
-StoredImage rom_for(const SharedOptions& options) {
-  const Design design = load_design(options.machine);
-  if (!design.system().runs_microcode) return {load_system(options.machine), {}};
-  try {
-    return load_firmware(options.firmware(), options.machine);
-  } catch (const InputError&) {
-    if (design.system().host_calls_routines || options.firmware() != design.firmware) throw;
-    return {load_machine(options.machine), {}};
-  }
-}
+constexpr std::uint64_t most_listed_trials = 100'000;
 
 Report run_on_host(const std::string& path, const SharedOptions& options) {
   const Stopwatch stopwatch;
-  const StoredImage rom = rom_for(options);
+  const StoredImage rom = options.rom_for_host();
   const bool is_riscv = rom.machine.design.system().has_accelerator;
   SharedOptions with_host = options;
   // For --gdb, which asks for a host.
@@ -80,14 +70,19 @@ class Run final : public Command {
                    Arguments::Need::required);
     inputs_.declare(arguments);
     arguments.number("--random", trials_, "Runs N times, and draws the inputs that are not given");
+    arguments.text("--junit", "FILE", junit_,
+                   "With --random: goes on after a failure, and writes each run as JUnit XML");
     arguments.number("--seed", seed_, "The seed of --random [1]", 0);
   }
 
   Report run(const SharedOptions& options) override {
     const Design design = load_design(options.machine);
-    if (!design.system().runs_microcode && options.firmware() != design.firmware) {
-      throw InputError(fmt::format(
-          "the design {} has no ROM for --firmware; the file is its whole program", design.name));
+    if (!junit_.empty()) {
+      if (trials_ == 0 || trials_ > most_listed_trials) {
+        throw InputError(fmt::format("--junit needs --random, with {} runs at most",
+                                     grouped(most_listed_trials)));
+      }
+      check_output_path(junit_, file_);
     }
     if (!design.system().has_accelerator || is_host_program(file_)) {
       if (trials_ != 0 || !inputs_.empty())
@@ -106,13 +101,19 @@ class Run final : public Command {
       throw InputError("--gdb needs an ELF file; `isovp debug` steps through microcode");
     if (!options.json) settings.printer = [](const std::string& line) { fmt::print("{}\n", line); };
     Simulation simulation(machine, image, settings);
+    Report report;
     const RunResult result =
-        trials_ == 0 ? simulation.run(entry, given) : run_trials(simulation, entry, given);
+        trials_ == 0 ? simulation.run(entry, given) : run_trials(simulation, entry, given, report);
+    if (!junit_.empty()) write_file(junit_, junit_text(entry.name, results_, stopwatch.seconds()));
     simulation.finish();
 
-    Report report;
     report.json = setting_json(machine, simulation.options());
     report.json["entry"] = entry.name;
+    if (!report.failure.empty()) {
+      report.json["seed"] = seed_;
+      add_results(report, results_);
+      return report;
+    }
     report.text = run_heading(entry.name, machine, simulation.options(), result.cycles);
     if (trials_ != 0) {
       report.json.update({{"seed", seed_}, {"passed", trials_}, {"failed", 0}});
@@ -126,40 +127,57 @@ class Run final : public Command {
     return report;
   }
 
-  /// Returns the last run. The first that fails names its inputs.
-  RunResult run_trials(Simulation& simulation, const Entry& entry, const PortData& given) const {
-    const Representation& representation = simulation.machine().representation;
-    RandomInputs random(representation, seed_);
+  /// Returns the last run. The first that fails throws, or with --junit goes into the report.
+  RunResult run_trials(Simulation& simulation, const Entry& entry, const PortData& given,
+                       Report& report) {
+    RandomInputs random(simulation.machine().representation, seed_);
     const Progress progress(entry.name, simulation.image().probes.sites.empty() ? trials_ : 0);
     RunResult result;
     for (std::uint64_t trial = 1; trial <= trials_; ++trial) {
-      const PortData inputs = random.complete(entry, given);
-      const auto with_inputs = [&](const std::exception& error) {
-        std::string text = fmt::format("{}\n  in random run {} from seed {}; to see it again, give",
-                                       error.what(), trial, seed_);
-        for (const Port& port : entry.inputs)
-          text += fmt::format(" --in '{}={}'", port.name,
-                              datum_text(port, inputs.at(port.name), representation));
-        return text;
-      };
+      if (!junit_.empty())
+        results_.push_back({fmt::format("run {} from seed {}", trial, seed_), ""});
       try {
-        result = simulation.run(entry, inputs);
-      } catch (const CheckError& error) {
-        throw CheckError(with_inputs(error));
-      } catch (const MachineError& error) {
-        // Without branches, all inputs give the same fault.
-        if (!simulation.image().uses_branches()) throw;
-        throw MachineError(with_inputs(error));
+        result = run_trial(simulation, entry, random.complete(entry, given), trial);
+      } catch (const Error& error) {
+        if (junit_.empty() || kind_of(error) == ErrorKind::input) throw;
+        if (report.failure.empty()) report.fail(error);
+        results_.back().failure = error.what();
       }
       progress.show(trial);
     }
     return result;
   }
 
+  /// A failure names its inputs.
+  RunResult run_trial(Simulation& simulation, const Entry& entry, const PortData& inputs,
+                      std::uint64_t trial) const {
+    const auto with_inputs = [&](const Error& error) {
+      std::string text = fmt::format("{}\n  in random run {} from seed {}; to see it again, give",
+                                     error.what(), trial, seed_);
+      for (const Port& port : entry.inputs) {
+        text += fmt::format(
+            " --in '{}={}'", port.name,
+            datum_text(port, inputs.at(port.name), simulation.machine().representation));
+      }
+      return text;
+    };
+    try {
+      return simulation.run(entry, inputs);
+    } catch (const CheckError& error) {
+      throw CheckError(with_inputs(error), error.diagnostics);
+    } catch (const MachineError& error) {
+      // Without branches, all inputs give the same fault.
+      if (!simulation.image().uses_branches()) throw;
+      throw MachineError(with_inputs(error), error.diagnostics);
+    }
+  }
+
   std::string file_;
   InputOptions inputs_;
   std::uint64_t trials_ = 0;
   std::uint64_t seed_ = 1;
+  std::string junit_;
+  std::vector<TestResult> results_;  ///< Only for --junit.
 };
 
 }  // namespace

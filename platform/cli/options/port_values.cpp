@@ -107,8 +107,21 @@ PortData parse_assignments(const std::vector<std::string>& assignments, const En
 
 PortData parse_input_file(const Source& source, const Entry& entry,
                           const Representation& representation) try {
-  require_modest_json(source.text(), /*most_levels=*/256, /*most_values=*/20'000);
-  const Json root = parse_exact_json(source.text());
+  return inputs_in(parse_input_json(source.text()), entry, representation);
+} catch (const InputError& error) {
+  throw InputError(fmt::format("{}: {}", source.name(), error.what()));
+}
+
+}  // namespace
+
+Json parse_input_json(std::string_view text) try {
+  require_modest_json(text, /*most_levels=*/256, /*most_values=*/20'000);
+  return parse_exact_json(text);
+} catch (const Json::exception& error) {
+  throw InputError(error.what());
+}
+
+PortData inputs_in(const Json& root, const Entry& entry, const Representation& representation) try {
   if (!root.is_object()) throw InputError("expected an object with a key for each input");
   Json unused = root.empty() ? root : root.flatten();
   PortData inputs;
@@ -126,12 +139,8 @@ PortData parse_input_file(const Source& source, const Entry& entry,
   throw InputError(
       fmt::format("{} has no input at '{}'{}", entry.name, path, suggestion(path, paths)));
 } catch (const Json::exception& error) {
-  throw InputError(fmt::format("{}: {}", source.name(), error.what()));
-} catch (const InputError& error) {
-  throw InputError(fmt::format("{}: {}", source.name(), error.what()));
+  throw InputError(error.what());
 }
-
-}  // namespace
 
 void InputOptions::declare(Arguments& arguments) {
   arguments.text("--entry", "NAME", entry, "The routine to run [the last]");

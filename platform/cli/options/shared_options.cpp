@@ -50,6 +50,21 @@ std::string shell_command(const std::vector<std::string>& words) {
   return text;
 }
 
+StoredImage SharedOptions::rom_for_host() const {
+  const Design design = load_design(machine);
+  if (!design.system().runs_microcode) {
+    if (firmware() == design.firmware) return {load_system(machine), {}};
+    throw InputError(fmt::format(
+        "the design {} has no ROM for --firmware; the file is its whole program", design.name));
+  }
+  try {
+    return load_firmware(firmware(), machine);
+  } catch (const InputError&) {
+    if (design.system().host_calls_routines || firmware() != design.firmware) throw;
+    return {load_machine(machine), {}};
+  }
+}
+
 bool SharedOptions::names_firmware_file() const {
   return std::filesystem::path(given_firmware()).has_extension();
 }

@@ -39,6 +39,9 @@ class SharedOptions {
   [[nodiscard]] SimulationOptions simulation(Level otherwise = Level::cycle) const;
   /// As given, or else the design's.
   [[nodiscard]] std::string firmware() const { return setup().firmware_name(); }
+  /// What the ROM holds for a host's program. One on the bus loads the ROM itself, if at all, so
+  /// there the design's own firmware is only what the monitors expect, and need not compile.
+  [[nodiscard]] StoredImage rom_for_host() const;
   /// Empty for the design's.
   [[nodiscard]] const std::string& given_firmware() const { return firmware_; }
   /// Whether --firmware gives a file, and not the name of a built-in one.

@@ -10,6 +10,7 @@
 #include "models/support/error.hpp"
 #include "models/support/files.hpp"
 #include "models/support/text.hpp"
+#include "platform/driver/port_text.hpp"
 #include "platform/simulation/random_inputs.hpp"
 #include "platform/workloads/program_workload.hpp"
 
@@ -90,7 +91,7 @@ ChosenWorkload WorkloadOptions::choose_file() const {
   if (use_ == Use::sweep) read_file(name_);
   const auto inputs = [this](const Entry& step, const Representation& form) {
     const PortData given = inputs_.read(step, form);
-    return use_ == Use::sweep ? RandomInputs(form, 1).complete(step, given) : given;
+    return use_ == Use::test ? given : RandomInputs(form, 1).complete(step, given);
   };
   const std::string entry = use_ == Use::check && inputs_.entry.empty() ? "*" : inputs_.entry;
   return {name_, entry + "\n" + inputs_.text(),
@@ -118,6 +119,19 @@ std::vector<const Entry*> WorkloadOptions::entries(const Workload& workload, con
   // A bad input is refused before anything runs.
   std::ignore = inputs_.read(*chosen.back(), machine.representation);
   return chosen;
+}
+
+void WorkloadOptions::add_drawn_inputs(Report& report, const Entry& entry, const PortData& inputs,
+                                       const Representation& form) const {
+  if (!is_file()) return;
+  const PortData given = inputs_.read(entry, form);
+  std::vector<std::string> drawn;
+  for (const Port& port : entry.inputs) {
+    if (given.contains(port.name)) continue;
+    report.json["drawn"][port.name] = datum_text(port, inputs.at(port.name), form);
+    drawn.push_back(port.name);
+  }
+  if (!drawn.empty()) report.text += fmt::format("random inputs: {}\n", fmt::join(drawn, ", "));
 }
 
 std::string WorkloadOptions::title(const Workload& workload, const std::string& step,

@@ -15,9 +15,9 @@ class WorkloadOptions {
   /// How a command uses the workload.
   enum class Use : std::uint8_t {
     check,  ///< --entry may choose a step. Without it, a file stands for all its entries.
-    study,  ///< --entry may choose a step.
+    study,  ///< --entry may choose a step. A file's missing inputs are drawn.
     test,   ///< All steps run.
-    sweep,  ///< The same. A file's missing inputs are drawn, and a name wins over a file.
+    sweep,  ///< The same, but missing inputs are drawn, and a name wins over a file.
   };
 
   explicit WorkloadOptions(Use use) : use_(use) {}
@@ -39,6 +39,10 @@ class WorkloadOptions {
   /// The entries for those steps, at least one. Where a host runs the workload, they are the ROM's.
   [[nodiscard]] std::vector<const Entry*> entries(const Workload& workload, const Image& image,
                                                   const Machine& machine) const;
+
+  /// Says which of a file's `inputs` were drawn.
+  void add_drawn_inputs(Report& report, const Entry& entry, const PortData& inputs,
+                        const Representation& form) const;
 
   /// Such as "double" or "keygen of firmware paper". `step` is empty if there are several.
   [[nodiscard]] std::string title(const Workload& workload, const std::string& step,

@@ -24,7 +24,20 @@ class ProfileReport {
     add_idle();
   }
 
-  void add_host(const HostProfiler& host) {
+  void add_host(const HostProfiler& host, Cycle idle) {
+    const FunctionCost& total = host.total();
+    Json& json = report_.json["host"] = {
+        {"instructions", total.instructions}, {"cycles", idle}, {"stall_cycles", total.stalled}};
+    Table rows = {{"host function", "cycles", "share", "instructions", "stalled"}};
+    for (const FunctionCost& cost : host.functions()) {
+      json["functions"].push_back(function_json(cost));
+      rows.push_back({cost.name, grouped(cost.cycles), share(cost.cycles, total.cycles),
+                      grouped(cost.instructions), grouped(cost.stalled)});
+    }
+    add_ranking(rows);
+  }
+
+  void add_coprocessor_host(const HostProfiler& host) {
     const auto row_of = [](const FunctionCost& cost) {
       return Row{cost.name, grouped(cost.awaited), grouped(cost.instructions), grouped(cost.cycles),
                  grouped(cost.stalled)};
@@ -35,11 +48,7 @@ class ProfileReport {
                                          {"stall_cycles", total.stalled}};
     Table rows = {{"host function", "accelerator waits", "instructions", "cycles", "stalled"}};
     for (const FunctionCost& cost : host.functions()) {
-      json["functions"].push_back({{"name", cost.name},
-                                   {"instructions", cost.instructions},
-                                   {"cycles", cost.cycles},
-                                   {"stalled", cost.stalled},
-                                   {"awaited", cost.awaited}});
+      json["functions"].emplace_back(function_json(cost))["awaited"] = cost.awaited;
       rows.push_back(row_of(cost));
     }
     report_.text +=
@@ -53,6 +62,13 @@ class ProfileReport {
   }
 
  private:
+  static Json function_json(const FunctionCost& cost) {
+    return {{"name", cost.name},
+            {"instructions", cost.instructions},
+            {"cycles", cost.cycles},
+            {"stalled", cost.stalled}};
+  }
+
   void add_routines() {
     Table rows = {{"routine", "cycles", "share", "idle", "mul", "add/sub"}};
     for (const RoutineCost& routine : profile_.routines) {
@@ -178,8 +194,11 @@ class ProfileReport {
   [[nodiscard]] double fraction(Cycle cycles) const {
     return static_cast<double>(cycles) / static_cast<double>(profile_.total.cycles);
   }
+  static std::string share(Cycle cycles, Cycle total) {
+    return fmt::format("{:.1f}%", 100 * static_cast<double>(cycles) / static_cast<double>(total));
+  }
   [[nodiscard]] std::string share(Cycle cycles) const {
-    return fmt::format("{:.1f}%", 100 * fraction(cycles));
+    return share(cycles, profile_.total.cycles);
   }
 
   Report& report_;
@@ -193,11 +212,21 @@ void add_profile(Report& report, const Profile& profile, std::uint64_t top) {
   ProfileReport(report, profile, top).add_all();
 }
 
-void add_profile(Report& report, const Profile& profile, const HostProfiler& host,
-                 std::uint64_t top) {
+void add_coprocessor_profile(Report& report, const Profile& profile, const HostProfiler& host,
+                             std::uint64_t top) {
   ProfileReport parts(report, profile, top);
-  parts.add_host(host);
+  parts.add_coprocessor_host(host);
   if (profile.total.cycles != 0) parts.add_all();
+}
+
+void add_host_profile(Report& report, const Profile& profile, const HostProfiler& host, Cycle idle,
+                      std::uint64_t top) {
+  ProfileReport parts(report, profile, top);
+  parts.add_host(host, idle);
+  if (profile.total.cycles == 0) return;
+  report.text +=
+      fmt::format("\nThe accelerator runs for {}:\n", grouped(profile.total.cycles, "cycle"));
+  parts.add_all();
 }
 
 }  // namespace isovp::cli

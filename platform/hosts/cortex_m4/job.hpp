@@ -17,7 +17,7 @@
 /// object: `progress` with the cycles so far, and at last `result` or a failure_json().
 namespace isovp::m4 {
 
-inline constexpr unsigned job_format = 2;
+inline constexpr unsigned job_format = 3;
 
 struct Job {
   unsigned format = job_format;
@@ -29,15 +29,23 @@ struct Job {
   std::uint64_t max_cycles = 0;
   bool check = true;
   std::uint64_t inject = 0;
+  bool profile = false;
 };
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, format, prime, clock_mhz, input, timed, max_cycles, check,
-                                   inject)
+                                   inject, profile)
 
 struct CallCount {
   std::uint64_t calls = 0;
   std::uint64_t most_cycles = 0;  ///< From the first instruction to the one after the call.
 };
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CallCount, calls, most_cycles)
+
+/// Without the functions that it calls.
+struct OwnCost {
+  std::uint64_t instructions = 0;
+  std::uint64_t cycles = 0;
+};
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OwnCost, instructions, cycles)
 
 struct JobResult {
   std::int32_t exit_code = 0;
@@ -49,8 +57,9 @@ struct JobResult {
   std::map<std::string, CallCount> rounds{};
   /// code_bytes; and with the symbols of our linker script, peak_stack_bytes and ram_bytes.
   std::map<std::string, std::uint64_t> sizes{};
+  std::map<std::string, OwnCost> functions{};  ///< With Job::profile.
 };
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(JobResult, exit_code, output, cycles, instructions, checked,
-                                   fields, rounds, sizes)
+                                   fields, rounds, sizes, functions)
 
 }  // namespace isovp::m4

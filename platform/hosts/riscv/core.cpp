@@ -135,6 +135,7 @@ BusReply Core::access(Access kind, std::uint64_t address, std::span<std::uint8_t
   const std::uint64_t taken = (sc_time_stamp() + delay - began).value();
   BusReply reply{(taken + period_.value() - 1) / period_.value(),
                  refusal_text(txn_.get_response_status())};
+  if (reply.refusal == nullptr) bus_wait_ += reply.wait_cycles;
   if (kind != Access::fetch) return reply;
   if (!txn_.is_dmi_allowed()) reply.refusal = "there is no memory";
   if (reply.refusal == nullptr && wants_dmi_) request_direct_memory();

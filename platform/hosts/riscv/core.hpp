@@ -1,6 +1,7 @@
 #pragma once
 
 #include <systemc>
+#include <utility>
 #include <vector>
 
 #include <tlm_utils/simple_initiator_socket.h>
@@ -45,6 +46,9 @@ class Core final : public sc_core::sc_module, private HartPort {
   /// What the next instruction is about to read and write, itself or through the coprocessor.
   [[nodiscard]] std::vector<MemoryUse> next_memory_uses();
 
+  /// The cycles that accesses have waited for the bus since the last call.
+  HostCycle take_bus_wait() { return std::exchange(bus_wait_, 0); }
+
   [[nodiscard]] Hart& hart() { return hart_; }
 
  private:
@@ -69,6 +73,7 @@ class Core final : public sc_core::sc_module, private HartPort {
   bool wants_dmi_;
   sc_core::sc_time origin_;
   HostCycle synchronized_ = 0;
+  HostCycle bus_wait_ = 0;
   tlm::tlm_generic_payload txn_;
   std::vector<const sc_core::sc_signal_in_if<bool>*> lines_;
   Coprocessor* coprocessor_ = nullptr;

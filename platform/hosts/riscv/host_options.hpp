@@ -17,6 +17,18 @@ struct HostOptions {
   bool dmi = true;
 };
 
+/// One instruction of the host, or its sleep, in cycles of the accelerator.
+struct HostStep {
+  std::string_view function;
+  std::uint64_t begin = 0;  ///< From 0, through all runs.
+  std::uint64_t cycles = 0;
+  std::uint64_t stalled = 0;  ///< Those in which it waited for the accelerator or its bus.
+  std::uint64_t awaited = 0;  ///< Those in which a coprocessor waited for it.
+  std::uint64_t instructions = 1;
+};
+
+using HostWatcher = std::function<void(const HostStep&)>;
+
 struct HostResult {
   int exit_code = 0;
   std::uint64_t instructions = 0;

@@ -10,6 +10,7 @@
 #include "models/support/error.hpp"
 #include "models/support/text.hpp"
 #include "platform/hosts/gdb/server.hpp"
+#include "platform/hosts/riscv/clock_ratio.hpp"
 #include "platform/hosts/riscv/core.hpp"
 #include "platform/hosts/riscv/debug_target.hpp"
 #include "platform/hosts/riscv/htif.hpp"
@@ -46,7 +47,7 @@ gdb::Signal signal_for(Cause cause) {
 
 struct HostSystem::Parts {
   Parts(const Design& design, HostOptions chosen)
-      : options(std::move(chosen)), core("core", design, options) {
+      : options(std::move(chosen)), core("core", design, options), ratio(design) {
     core.socket.bind(bus.socket);
     bus.map(ISOVP_MEMORY, ISOVP_MEMORY_BYTES, memory.socket);
     bus.map(ISOVP_CONSOLE, WriteRegister::size, console.socket);
@@ -73,6 +74,7 @@ struct HostSystem::Parts {
 
   void run(HostCycle max_cycles);
   void advance(HostCycle max_cycles);
+  void report_step(std::uint64_t pc, bool has_slept);
   void serve_htif(bool at_once);
   void consult_debugger();
   void handle(const Trap& trap);
@@ -82,6 +84,7 @@ struct HostSystem::Parts {
 
   HostOptions options;
   riscv::Core core;
+  ClockRatio ratio;
   riscv::Hart& hart = core.hart();
   Bus bus{"bus"};
   Memory memory{"memory", ISOVP_MEMORY_BYTES};
@@ -91,6 +94,7 @@ struct HostSystem::Parts {
   riscv::DebugTarget target{core};
   std::optional<gdb::Server> debugger;
   InstructionWatcher watcher;
+  riscv::Counters watched;  ///< What the watcher has heard of.
 
   std::optional<ElfFile> program;
   std::optional<riscv::Htif> htif;  ///< If the program has `tohost`.
@@ -109,6 +113,7 @@ void HostSystem::Parts::run(HostCycle max_cycles) {
   gave_up.reset();
   htif_due.reset();
   latest_trap.clear();
+  watched = {};
   while (!exit_code && hart.cycle() < max_cycles) {
     if (debugger) consult_debugger();
     advance(max_cycles);
@@ -131,9 +136,10 @@ void HostSystem::Parts::advance(HostCycle max_cycles) {
   constexpr HostCycle nap = 1 << 12;
   const std::uint64_t pc = hart.pc();
   const riscv::Counters before = hart.counters();
+  const bool sleeps = hart.asleep();
   const bool one_by_one = debugging() || watcher;
   HostCycle until = std::min(max_cycles, htif_due.value_or(max_cycles));
-  if (one_by_one) until = std::min(until, before.cycles + (hart.asleep() ? nap : 1));
+  if (one_by_one) until = std::min(until, before.cycles + (sleeps ? nap : 1));
   std::optional<Trap> trap;
   try {
     trap = core.advance(until);
@@ -146,11 +152,26 @@ void HostSystem::Parts::advance(HostCycle max_cycles) {
     if (debugging()) debugger->report(gdb::Signal::abort, error.what());
     throw;
   }
-  if (watcher && hart.counters().instructions != before.instructions)
-    watcher(pc, before.cycles, hart.cycle());
+  // The program counter has already passed a `wfi`.
+  if (watcher) report_step(sleeps ? pc - 4 : pc, sleeps);
   if (exit_code) return;
   if (trap) return handle(*trap);
   if (!debugging() && !gave_up && !htif_due) refuse_endless_wait();
+}
+
+/// The cycles of a trap count for the handler's first instruction.
+void HostSystem::Parts::report_step(std::uint64_t pc, bool has_slept) {
+  const riscv::Counters from = std::exchange(watched, hart.counters());
+  if (hart.cycle() == from.cycles) return;
+  const HostCycle bus_wait = core.take_bus_wait();
+  const HostCycle stall = has_slept ? hart.cycle() - from.cycles : bus_wait;
+  const std::uint64_t begin = ratio.to_accelerator(from.cycles);
+  watcher({.function = program->function_name(pc),
+           .begin = begin,
+           .cycles = ratio.to_accelerator(hart.cycle()) - begin,
+           .stalled = ratio.to_accelerator(from.cycles + stall) - begin,
+           .instructions = watched.instructions - from.instructions},
+          pc, from.cycles, hart.cycle());
 }
 
 void HostSystem::Parts::serve_htif(bool at_once) {

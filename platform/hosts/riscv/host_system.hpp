@@ -28,9 +28,11 @@ class HostSystem final : public sc_core::sc_module, public HostMemory {
   void connect_interrupt(const sc_core::sc_signal_in_if<bool>& line);
 
   void attach(Coprocessor& coprocessor);
-  /// Hears that the instruction at `pc` took the cycles from `begin` to before `end`, stalls
-  /// included. That slows the core several times.
-  using InstructionWatcher = std::function<void(std::uint64_t pc, HostCycle begin, HostCycle end)>;
+  /// Hears of each step, with the instruction's address and the core's own cycles from `begin` to
+  /// before `end`. The step's cycles count from the core's reset. That slows the core several
+  /// times.
+  using InstructionWatcher =
+      std::function<void(HostStep step, std::uint64_t pc, HostCycle begin, HostCycle end)>;
   void watch(InstructionWatcher watcher);
   /// For GDB's `monitor`.
   void show_to_debugger(Driver& ram);

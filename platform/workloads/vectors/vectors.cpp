@@ -8,7 +8,7 @@
 #include "models/design/representation.hpp"
 #include "models/reference/integers.hpp"
 #include "models/reference/sike_parameters.hpp"
-#include "models/support/error.hpp"
+#include "models/support/error_list.hpp"
 #include "models/support/text.hpp"
 
 namespace isovp {
@@ -126,6 +126,7 @@ std::string prime_named_in(const Source& source) {
 
 std::vector<Vector> parse_vectors(const Source& source, const Machine& machine) {
   std::vector<Vector> vectors;
+  ErrorList errors;
   for (unsigned line = 1; line <= source.line_count(); ++line) {
     if (words_of(source.line(line)).empty()) continue;
     const unsigned first = line;
@@ -133,9 +134,10 @@ std::vector<Vector> parse_vectors(const Source& source, const Machine& machine) 
     try {
       vectors.push_back(parse_vector(first, unwrapped_words(source, first, line), machine));
     } catch (const InputError& error) {
-      throw InputError(fmt::format("{}:{}: {}", source.name(), first, error.what()));
+      errors.add(source.diagnostic(first, error.what()));
     }
   }
+  errors.throw_if_any();
   if (vectors.empty()) throw InputError(source.name() + " holds no vectors");
   return vectors;
 }

@@ -94,6 +94,7 @@ void Board::run() {
   try {
     result_.exit_code = static_cast<std::int32_t>(core_.run());
     enforce_limit();
+    if (job_.profile) charge_latest_block();
     if (job_.timed.empty()) result_.cycles = core_.cycles();
     if (result_.cycles == 0)
       throw MachineError(fmt::format("the run ends, but no call of {} has returned", job_.timed));
@@ -108,11 +109,21 @@ void Board::run() {
 }
 
 void Board::on_block(std::uint32_t address) {
+  if (job_.profile) charge_latest_block();
+  latest_block_ = address;
   calls_.on_block(address);
   enforce_limit();
   if (core_.cycles() < next_progress_) return;
   progress_(core_.cycles());
   next_progress_ += cycles_between_reports;
+}
+
+void Board::charge_latest_block() {
+  if (core_.instructions() == 0) return;
+  OwnCost& cost = result_.functions[std::string(program_.function_name(latest_block_))];
+  cost.instructions += core_.instructions() - charged_.instructions;
+  cost.cycles += core_.cycles() - charged_.cycles;
+  charged_ = {core_.instructions(), core_.cycles()};
 }
 
 void Board::enforce_limit() const {

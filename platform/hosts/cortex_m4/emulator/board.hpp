@@ -36,6 +36,7 @@ class Board final : public sc_core::sc_module {
   void watch_functions();
   void run();
   void on_block(std::uint32_t address);
+  void charge_latest_block();
   void enforce_limit() const;
   void measure_ram();
   void serve_port(tlm::tlm_generic_payload& transaction, sc_core::sc_time& delay);
@@ -53,6 +54,8 @@ class Board final : public sc_core::sc_module {
   std::size_t input_taken_ = 0;
   std::uint64_t limit_origin_ = 0;
   std::uint64_t next_progress_ = 0;
+  std::uint32_t latest_block_ = 0;
+  OwnCost charged_;  ///< The sum of the profile so far.
   JobResult result_;
   std::exception_ptr failure_;
 };

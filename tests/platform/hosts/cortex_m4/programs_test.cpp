@@ -255,5 +255,18 @@ TEST_CASE_METHOD(ArmPrograms, "the check catches an addition that is wrong or no
   check_failure(2, wrong + Words{"--no-check", "--inject", "2"}, "past the end");
 }
 
+TEST_CASE_METHOD(ArmPrograms, "profile shares out a Cortex-M4's cycles by function") {
+  Words command = compile(R"c(
+    __attribute__((noinline)) void spin(void) { for (volatile int i = 0; i < 1000; ++i) {} }
+    int main(void) { spin(); return 0; })c");
+  const nlohmann::json run = isovp_json(command);
+  command[0] = "profile";
+  const nlohmann::json profile = isovp_json(command);
+  CHECK(profile["cycles"]["total"] == run["cycles"]["total"]);
+  CHECK(profile["host"]["instructions"] == run["host"]["instructions"]);
+  CHECK(profile["host"]["functions"][0]["name"] == "spin");
+  CHECK(profile["host"]["functions"][0]["cycles"] > 0.95 * run["cycles"]["total"].get<double>());
+}
+
 }  // namespace
 }  // namespace isovp::test

@@ -169,7 +169,8 @@ TEST_CASE("data is loaded at its physical address, and a program starts afresh i
   const ElfFile program = elf_at(compile_text(scratch, R"c(
     volatile uint64_t initial = 0x1122334455667788, zero;
     ISOVP_NOINIT volatile uint8_t given;
-    int main(void) { printf("%lx %lu %d", initial++, zero++, given); })c"));
+    int main(void) { printf("%lx %lu %d", initial++, zero++, given); })c",
+                                              {"-O2", "--no-libc"}));
   Board board("board");
   board.host.load(program);
   const auto word_at = [&](const std::string& symbol) {

@@ -43,11 +43,13 @@ TEST_CASE("printf gives each conversion its own argument, or aborts") {
   const std::string elf = compile_text(scratch, R"c(
     int main(void) {
       printf("%-4s|%02hhx|%hd|%-3d|%05d|%ld|%u%%", "ab", -56, 0xffff, -1, -42, -1L - INT64_MAX, -1);
-    })c");
+    })c",
+                                       {"--no-libc"});
   CHECK(isovp_json(Words{"run", elf} + quickly)["console"] ==
         "ab  |c8|-1|-1 |-0042|-9223372036854775808|4294967295%");
   const Finished unknown = isovp(
-      Words{"run", compile_text(scratch, R"c(int main(void) { printf("%.2s %s", "a", "b"); })c")} +
+      Words{"run", compile_text(scratch, R"c(int main(void) { printf("%.2s %s", "a", "b"); })c",
+                                {"--no-libc"})} +
       quickly);
   CHECK(unknown.status == 3);
   CHECK_THAT(unknown.out, Contains("lists the conversions"));
@@ -257,6 +259,8 @@ TEST_CASE("the C driver converts to and from each form as GMP does") {
                                                 {"mont", "2^31-1"},
                                                 {"mont", "p256"},
                                                 {"mont", "x25519"},
+                                                {"mont", "csidh512"},
+                                                {"mont", "2^64-59"},
                                                 {"mont-small", "2^1024-105"},
                                                 {"qmm2", "p503"}}));
   const mpz_class p = parse_prime(prime).value;
