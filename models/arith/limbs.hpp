@@ -4,27 +4,36 @@
 
 namespace isovp {
 
+// `carry` and `borrow` are 0 or 1. Of a Digit's sum g++ makes several times these instructions.
+
+inline Limb add_with_carry(Limb a, Limb b, Limb& carry) {
+  const Limb sum = a + b;
+  const Limb total = sum + carry;
+  carry = Limb{sum < a} | Limb{total < sum};
+  return total;
+}
+
+inline Limb subtract_with_borrow(Limb a, Limb b, Limb& borrow) {
+  const Limb difference = a - b;
+  const Limb total = difference - borrow;
+  borrow = Limb{a < b} | Limb{difference < borrow};
+  return total;
+}
+
 // Unsigned integers in the low `count` limbs of a Value. `out` may be an operand.
 
 /// Returns the carry.
 inline Limb add_limbs(const Value& a, const Value& b, Value& out, unsigned count) {
   Limb carry = 0;
-  for (unsigned i = 0; i < count; ++i) {
-    const Digit sum = Digit{a.limbs[i]} + b.limbs[i] + carry;
-    out.limbs[i] = low_limb(sum);
-    carry = high_limb(sum);
-  }
+  for (unsigned i = 0; i < count; ++i) out.limbs[i] = add_with_carry(a.limbs[i], b.limbs[i], carry);
   return carry;
 }
 
 /// Returns the borrow.
 inline Limb subtract_limbs(const Value& a, const Value& b, Value& out, unsigned count) {
   Limb borrow = 0;
-  for (unsigned i = 0; i < count; ++i) {
-    const Digit difference = Digit{a.limbs[i]} - b.limbs[i] - borrow;
-    out.limbs[i] = low_limb(difference);
-    borrow = high_limb(difference) & 1;
-  }
+  for (unsigned i = 0; i < count; ++i)
+    out.limbs[i] = subtract_with_borrow(a.limbs[i], b.limbs[i], borrow);
   return borrow;
 }
 

@@ -1,5 +1,6 @@
 #include "models/arith/radix_arithmetic.hpp"
 
+#include "models/arith/radix_ifma.hpp"
 #include "models/arith/radix_kernel.hpp"
 
 namespace isovp {
@@ -48,6 +49,10 @@ std::string radix_obstacle(const Representation& representation) {
 }
 
 std::unique_ptr<Arithmetic> make_radix_arithmetic(const Representation& representation) {
+  return with_ifma_multiplier(make_portable_radix_arithmetic(representation), representation);
+}
+
+std::unique_ptr<Arithmetic> make_portable_radix_arithmetic(const Representation& representation) {
   if (representation == p434) return std::make_unique<RadixKernel<FixedShape<p434>>>();
   if (representation == p503) return std::make_unique<RadixKernel<FixedShape<p503>>>();
   if (representation == p610) return std::make_unique<RadixKernel<FixedShape<p610>>>();

@@ -12,5 +12,7 @@ std::string radix_obstacle(const Representation& representation);
 
 /// The adder, subtractor, multiplier and M-U2N of Tian, Wu and Wang. Needs no radix_obstacle().
 std::unique_ptr<Arithmetic> make_radix_arithmetic(const Representation& representation);
+/// The same without vector instructions.
+std::unique_ptr<Arithmetic> make_portable_radix_arithmetic(const Representation& representation);
 
 }  // namespace isovp

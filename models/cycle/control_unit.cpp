@@ -1,5 +1,8 @@
 #include "models/cycle/control_unit.hpp"
 
+#include <algorithm>
+#include <utility>
+
 #include "models/isa/opcodes.hpp"
 
 namespace isovp {
@@ -16,7 +19,13 @@ ControlUnit::ControlUnit(const sc_core::sc_module_name& name, const Machine& mac
   dont_initialize();
 }
 
+void ControlUnit::end_of_elaboration() {
+  skipping_clock_ = dynamic_cast<SkippingClock*>(clk.get_interface());
+}
+
 Cycle ControlUnit::cycles_before_now() const {
+  if (is_asleep_ && counted_at_ != sc_core::sc_time_stamp())
+    return cycles_ + skipping_clock_->skipped();
   return cycles_ > 0 && counted_at_ == sc_core::sc_time_stamp() ? cycles_ - 1 : cycles_;
 }
 
@@ -40,6 +49,12 @@ void ControlUnit::describe_cycle(TraceSample& sample) const {
 }
 
 void ControlUnit::on_clock() {
+  if (std::exchange(is_asleep_, false)) {
+    const Cycle edges = skipping_clock_->skipped();
+    cycles_ += edges;
+    phase_ += static_cast<unsigned>(edges);
+    skipping_clock_->skip(0);
+  }
   if (!reset_n.read()) {
     request_ = start.read();
     sequencer_.stop(Fault::none);
@@ -86,7 +101,15 @@ void ControlUnit::end_cycle() {
     if (!sequencer_.running()) return end_run(pc, sequencer_.fault());
     rom->fetch(cycles_ + 1, sequencer_.pc(), bytes_.numbers());
   }
-  if (cycles_ == request_.limit) end_run(pc, Fault::cycle_limit);
+  if (cycles_ == request_.limit) return end_run(pc, Fault::cycle_limit);
+  if (phase_ != 0 && word.opcode == Opcode::wait) sleep_through(duration(word) - phase_ - 1);
+}
+
+void ControlUnit::sleep_through(Cycle edges) {
+  if (request_.limit != 0) edges = std::min(edges, request_.limit - cycles_ - 1);
+  if (skipping_clock_ == nullptr || edges == 0) return;
+  skipping_clock_->skip(edges);
+  is_asleep_ = true;
 }
 
 /// The RAM takes the word at the edge that ends the last cycle, so it is offered one edge earlier.

@@ -2,6 +2,7 @@
 
 #include <systemc>
 
+#include "models/bus/skipping_clock.hpp"
 #include "models/cycle/program_rom.hpp"
 #include "models/cycle/signals.hpp"
 #include "models/execution/byte_unit.hpp"
@@ -36,13 +37,17 @@ class ControlUnit final : public sc_core::sc_module {
  private:
   SC_HAS_PROCESS(ControlUnit);
 
+  void end_of_elaboration() override;
   void on_clock();
+  void sleep_through(Cycle edges);
   void begin_run();
   void end_cycle();
   void drive_load(const Word& word);
   void end_run(RomAddress pc, Fault fault);
 
   Observer& observer_;
+  SkippingClock* skipping_clock_ = nullptr;
+  bool is_asleep_ = false;
   Sequencer sequencer_;
   ByteUnit bytes_;
   StartRequest request_;

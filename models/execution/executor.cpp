@@ -1,6 +1,7 @@
 #include "models/execution/executor.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "models/isa/opcodes.hpp"
 
@@ -59,12 +60,39 @@ void Executor::advance(const Word& word, Cycle most_cycles) {
   spend_cycles(executed, most_cycles);
 }
 
+BlockRun Executor::execute_block(const DecodedBlock& block) {
+  const std::size_t count = block.operations.size();
+  if (results_.size() < count) results_.resize(count);
+  if (slots_.size() < block.inputs.size() + count) slots_.resize(block.inputs.size() + count);
+  const Value** const slots = slots_.data();
+  const Value** next_slot = slots;
+  for (const RamAddress word : block.inputs) *next_slot++ = &ram(word).value;
+  const bool flag = bytes_.flag();
+  Value* out = results_.data();
+  for (const auto& [result, real, imaginary] : block.operations) {
+    units_.compute(*result, {slots[real[0]], slots[real[1]], flag},
+                   {slots[imaginary[0]], slots[imaginary[1]], flag}, *out);
+    *next_slot++ = out++;
+  }
+  for (const auto& [word, operation] : block.outputs) pipeline_.put(word, results_[operation]);
+  sequencer_.skip_to(block.last());
+  return {block, std::exchange(cycle_, cycle_ + block.cycles), flag, {results_.data(), count}};
+}
+
 Outcome Executor::run(std::span<const Word> rom, RomAddress entry, Cycle limit,
-                      ObserverList& observers) {
+                      ObserverList& observers, BlockCache* blocks) {
   start(entry);
   Word changed;
   while (running()) {
     const RomAddress at = pc();
+    const DecodedBlock* block = blocks != nullptr ? blocks->at(at) : nullptr;
+    if (block != nullptr && block->cycles <= limit - cycle_ &&
+        !bytes_.numbers().may_change(rom[at]) && observers.takes_block(*block, cycle_)) {
+      if (observers.on_block(execute_block(*block)) == Verdict::stop)
+        return {cycle_ - 1, pc(), Fault::stopped};
+      sequencer_.advance(block->words.back(), bytes_);
+      continue;
+    }
     const Word& word = bytes_.numbers().may_change(rom[at]) ? changed = resolved(rom[at]) : rom[at];
     const WrittenValues written = execute_datapath(word);
     if (observers.on_step({cycle_, at, word, written, bytes_.flag()}) == Verdict::stop)

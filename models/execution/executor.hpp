@@ -3,6 +3,7 @@
 #include <span>
 
 #include "models/execution/byte_unit.hpp"
+#include "models/execution/decoded_block.hpp"
 #include "models/execution/field_units.hpp"
 #include "models/execution/observer_list.hpp"
 #include "models/execution/sequencer.hpp"
@@ -29,8 +30,9 @@ class Executor {
   ByteUnit& bytes() { return bytes_; }
 
   /// Runs from `entry` until the routine returns, a fault or an observer stops it, or `limit`
-  /// cycles have passed.
-  Outcome run(std::span<const Word> rom, RomAddress entry, Cycle limit, ObserverList& observers);
+  /// cycles have passed. With the ROM's `blocks`, it runs those at once that the observers take.
+  Outcome run(std::span<const Word> rom, RomAddress entry, Cycle limit, ObserverList& observers,
+              BlockCache* blocks = nullptr);
 
   /// The same piece by piece: `advance` executes the rest of `word`, which is the ROM's at pc(),
   /// but for `most_cycles` at most, which is 1 or more.
@@ -53,6 +55,8 @@ class Executor {
 
  private:
   WrittenValues execute_datapath(const Word& word);
+  /// Leaves the block's last word as the one at pc().
+  BlockRun execute_block(const DecodedBlock& block);
   void spend_cycles(const Word& word, Cycle most_cycles);
   void end_word(const Word& word);
 
@@ -62,6 +66,9 @@ class Executor {
   Sequencer sequencer_;
   Cycle cycle_ = 1;
   unsigned phase_ = 0;
+  // Of the latest block:
+  std::vector<Value> results_;
+  std::vector<const Value*> slots_;
 };
 
 }  // namespace isovp

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "models/design/datapath.hpp"
+#include "models/execution/decoded_block.hpp"
 #include "models/isa/opcodes.hpp"
 #include "models/support/error.hpp"
 #include "models/support/text.hpp"
@@ -46,6 +47,7 @@ HazardMonitor::HazardMonitor(const Machine& machine, const Image& image)
 void HazardMonitor::forget_memory() {
   ram_.assign(machine_->design.ram_words, {});
   buffer_.assign(machine_->design.buffer_bytes, Content::unwritten);
+  records_.clear();
 }
 
 void HazardMonitor::on_host_write(RamAddress address, const Value& /*value*/) {
@@ -63,6 +65,7 @@ void HazardMonitor::on_start(RomAddress /*entry*/) {
   read_free_from_ = write_free_from_ = converter_reset_at_ = 0;
   cursor_ = pointer_ = 0;
   hazard_.reset();
+  recording_ = nullptr;
 }
 
 [[gnu::always_inline]] inline Verdict HazardMonitor::judge(const Step& step,
@@ -75,6 +78,7 @@ void HazardMonitor::on_start(RomAddress /*entry*/) {
   } else {
     check_byte_word(step, reach);
   }
+  if (recording_ != nullptr && step.pc == recording_->last()) finish_record();
   return Verdict::go_on;
 } catch (const Breach& breach) {
   hazard_ = {step.cycle, step.pc, breach.what(), breach.kind};

@@ -32,6 +32,9 @@ class HazardMonitor final : public Observer {
   void on_host_bytes(unsigned offset, std::span<const std::uint8_t> bytes) override;
   void on_start(RomAddress entry) override;
   Verdict on_step(const Step& step) override;
+  /// It takes a block that it has seen pass word by word, if that begins as it did then.
+  bool takes_block(const DecodedBlock& block, Cycle cycle) override;
+  Verdict on_block(const BlockRun& run) override;
   void on_finish(Cycle cycles, Fault /*fault*/) override { finished_after_ = cycles; }
 
   /// Takes all memory for unwritten again, as it is to a program that was just loaded.
@@ -89,6 +92,17 @@ class HazardMonitor final : public Observer {
     std::array<Operands, max_lanes> lanes{};
   };
 
+  /// What a block has needed and left. Its cycles count from the block's first.
+  struct BlockRecord {
+    bool has_passed = false;
+    std::vector<Content> inputs;
+    std::vector<RamWord> outputs;
+    std::vector<Cycle> unit_free_from;
+    Cycle read_free_from = 0;
+    Cycle write_free_from = 0;
+  };
+
+  void finish_record();
   Verdict judge(const Step& step, const Reach& reach);
 
   // Each throws the description of a hazard.
@@ -128,6 +142,9 @@ class HazardMonitor final : public Observer {
   unsigned cursor_ = 0;
   unsigned pointer_ = 0;
   std::optional<Hazard> hazard_;
+  std::vector<BlockRecord> records_;         ///< By DecodedBlock::serial.
+  const DecodedBlock* recording_ = nullptr;  ///< The block whose words are being judged.
+  Cycle recording_from_ = 0;
 };
 
 }  // namespace isovp

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <vector>
 
@@ -37,6 +38,16 @@ class ObserverList final : public Observer {
   Verdict on_step(const Step& step) override {
     return pipeline_ && step.word.opcode == Opcode::datapath ? pass_on_with_operations(step)
                                                              : pass_on(step);
+  }
+  bool takes_block(const DecodedBlock& block, Cycle cycle) override {
+    return std::ranges::all_of(
+        observers_, [&](Observer* observer) { return observer->takes_block(block, cycle); });
+  }
+  /// All see it, since all of it has run.
+  Verdict on_block(const BlockRun& run) override {
+    Verdict verdict = Verdict::go_on;
+    for (Observer* observer : observers_) verdict = std::min(verdict, observer->on_block(run));
+    return verdict;
   }
   void on_load(RamAddress address, const Value& value) override {
     if (pipeline_) pipeline_->host_write(address, value);

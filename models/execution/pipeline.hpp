@@ -54,6 +54,13 @@ class Pipeline {
     ram_.overwrite(address) = {value, address};
   }
 
+  /// A write while nothing is in flight, which needs no new version and keeps no record.
+  void put(RamAddress address, const Value& value) {
+    Written& written = ram_.amend(address, /*apart=*/false);
+    written.value = value;
+    written.word = address;
+  }
+
   /// The write with which the `load` at `pc` ends.
   void load(RamAddress address, const Value& value, Cycle cycle, RomAddress pc) {
     ram_.overwrite(address) = {.value = value, .word = address, .cycle = cycle, .site = {pc, 0}};

@@ -30,6 +30,9 @@ class Sequencer {
     running_ = true;
   }
 
+  /// Within a straight line of words.
+  void skip_to(RomAddress pc) { pc_ = pc; }
+
   void stop(Fault fault) {
     fault_ = fault;
     running_ = false;

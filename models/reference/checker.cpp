@@ -50,6 +50,7 @@ class Checker::Shadow {
       : machine_(machine),
         comparison_(comparison),
         form_(machine.representation),
+        limbs_(form_.limbs()),
         field_(form_),
         // An operand must outlast the writes of every cycle from its read to its result, both
         // included.
@@ -145,10 +146,20 @@ class Checker::Shadow {
   }
 
   [[nodiscard]] bool gives(const Operation& operation, const Residue& actual) const {
-    if (operation.result.kind == OpKind::mul && operation.result.degree == 1) {
-      return field_.is_product(operation.real.a->residue, operation.real.b->residue, actual);
+    const auto& [result, real, imaginary] = operation;
+    const Issue& own = result.part == 0 ? real : imaginary;
+    if (result.kind == OpKind::add) return field_.is_sum(own.a->residue, own.b->residue, actual);
+    if (result.kind == OpKind::sub) return field_.is_sum(actual, own.b->residue, own.a->residue);
+    if (result.kind != OpKind::mul) return field_.equal(evaluate(operation), actual);
+    if (result.degree == 1) return field_.is_product(real.a->residue, real.b->residue, actual);
+    if (result.part == 1) {
+      return field_.is_sum_of_products(real.a->residue, imaginary.b->residue, imaginary.a->residue,
+                                       real.b->residue, actual);
     }
-    return field_.equal(evaluate(operation), actual);
+    Residue negated;
+    field_.sub({}, imaginary.a->residue, negated);
+    return field_.is_sum_of_products(real.a->residue, real.b->residue, negated,
+                                     imaginary.b->residue, actual);
   }
 
   [[nodiscard]] Residue evaluate(const Operation& operation) const {
@@ -183,7 +194,8 @@ class Checker::Shadow {
 
   std::optional<Difference> check_element(const Operation& operation, const Value& written,
                                           Cell& cell) const {
-    cell.value = written;
+    // The further limbs count nowhere, and would cost as much again.
+    mpn_copyi(cell.value.limbs.data(), written.limbs.data(), limbs_);
     cell.converted = false;
     if (field_.read(written, cell.residue) && gives(operation, cell.residue)) {
       return std::nullopt;
@@ -253,6 +265,7 @@ class Checker::Shadow {
   Machine machine_;
   Comparison comparison_;
   Representation form_;
+  unsigned limbs_;
   Residues field_;
   VersionedRam<Cell> ram_;
   Issues issues_;

@@ -13,8 +13,15 @@ namespace isovp {
 class Fp2Element {
  public:
   Fp2Element(const mpz_class& p, Fp2Integer parts) : p_(&p), parts_(std::move(parts)) {
-    mpz_mod(parts_.re.get_mpz_t(), parts_.re.get_mpz_t(), p.get_mpz_t());
-    mpz_mod(parts_.im.get_mpz_t(), parts_.im.get_mpz_t(), p.get_mpz_t());
+    for (mpz_class* part : {&parts_.re, &parts_.im}) {
+      // A sum or a difference needs no division.
+      if (*part < 0) {
+        *part += p;
+      } else if (*part >= p) {
+        *part -= p;
+      }
+      if (*part < 0 || *part >= p) mpz_mod(part->get_mpz_t(), part->get_mpz_t(), p.get_mpz_t());
+    }
   }
 
   [[nodiscard]] const mpz_class& re() const { return parts_.re; }
@@ -35,6 +42,7 @@ class Fp2Element {
   Fp2Element operator+(const Fp2Element& b) const { return make(re() + b.re(), im() + b.im()); }
   Fp2Element operator-(const Fp2Element& b) const { return make(re() - b.re(), im() - b.im()); }
   Fp2Element operator*(const Fp2Element& b) const {
+    if (im() == 0 && b.im() == 0) return make(re() * b.re(), {});
     return make(re() * b.re() - im() * b.im(), re() * b.im() + im() * b.re());
   }
   friend Fp2Element operator*(int factor, const Fp2Element& a) {

@@ -9,6 +9,8 @@ namespace {
 
 static_assert(GMP_NUMB_BITS == limb_bits, "a limb of a Value must be a limb of GMP");
 
+constexpr Residue zero_residue{};
+
 mp_size_t size_of(const mpz_class& number) {
   return static_cast<mp_size_t>(mpz_size(number.get_mpz_t()));
 }
@@ -34,17 +36,25 @@ Residues::Residues(const Representation& representation)
       p_limbs_(limbs_of(p_)),
       p_plus_one_(p_ + 1),
       bound_(limbs_of(representation.form == Form::montgomery ? mpz_class{2 * p_} : p_)) {
-  if (representation.form == Form::reduced_montgomery) {
+  mpz_class inverse = -p_;
+  mpz_invert(inverse.get_mpz_t(), inverse.get_mpz_t(),
+             mpz_class{mpz_class{1} << limb_bits}.get_mpz_t());
+  inverse_ = inverse.get_ui();
+  if (representation.montgomery_bits != 0) {
     scale_bits_ = representation.montgomery_bits;
     unscale_ = from_digits(representation, {.limbs = {1}});
   }
   if (representation.form != Form::radix && representation.form != Form::ffm) return;
   if (representation.form == Form::ffm)
     std::ranges::copy(representation.root.limbs, bound_.begin());
-  for (unsigned i = 0; i < representation.limbs(); ++i) {
+  columns_.resize(size_ + 1);
+  for (unsigned index = 0; index < representation.limbs(); ++index) {
     Value unit;
-    unit.limbs[i] = 1;
-    weights_.emplace_back(from_digits(representation, unit));
+    unit.limbs[index] = 1;
+    const Residue weight = limbs_of(from_digits(representation, unit));
+    for (mp_size_t column = 0; column <= size_; ++column) {
+      if (weight[column] != 0) columns_[column].push_back({index, weight[column]});
+    }
   }
 }
 
@@ -68,82 +78,107 @@ void Residues::mul(const Residue& a, const Residue& b, Residue& out) const {
   if (scale_bits_ != 0) out = limbs_of(integer(out));
 }
 
-bool Residues::equal(const Residue& a, const Residue& b) const {
-  return std::equal(a.begin(), a.begin() + size_, b.begin());
+bool Residues::is_sum(const Residue& a, const Residue& b, const Residue& c) const {
+  Residue excess;
+  const mp_limb_t carry = mpn_add_n(excess.data(), a.data(), b.data(), size_);
+  if (mpn_sub_n(excess.data(), excess.data(), c.data(), size_) != carry) return false;
+  // The excess must be 0 or p, which is odd.
+  const std::array<const Residue*, 2> multiples = {&zero_residue, &p_limbs_};
+  return equal(excess, *multiples[excess[0] % 2]);
 }
 
 bool Residues::is_product(const Residue& a, const Residue& b, const Residue& c) const {
-  if (scale_bits_ != 0) return is_scaled_product(a, b, c);
-  const auto& [offset, size, limbs] = p_plus_one_;
-  Residue scratch;
-  if (offset == 0 || offset + size != size_) {
-    mul(a, b, scratch);
-    return equal(scratch, c);
+  Product product;
+  if (&a == &b) {
+    mpn_sqr(product.data(), a.data(), size_);
+  } else {
+    mpn_mul_n(product.data(), a.data(), b.data(), size_);
   }
-
-  std::array<mp_limb_t, 2 * max_limbs> excess;
-  mpn_mul_n(excess.data(), a.data(), b.data(), size_);
-  if (mpn_sub(excess.data(), excess.data(), 2 * size_, c.data(), size_) != 0) return false;
-
-  // Montgomery's reduction tells whether p divides the excess. Multiplying a low limb by p + 1
-  // keeps the residue and moves the limb up, until a number below 2p is left in the upper half.
-  for (mp_size_t i = 0; i < size_; ++i) {
-    scratch[i] = mpn_addmul_1(&excess[i + offset], limbs.data(), size, excess[i]);
-  }
-  if (mpn_add_n(scratch.data(), scratch.data(), &excess[size_], size_) != 0) return false;
-  return equal(scratch, p_limbs_) || mpn_zero_p(scratch.data(), size_) != 0;
+  product[2 * size_] = 0;
+  return is_congruent(product, c);
 }
 
-/// Whether a * b and c * 2^scale_bits_ differ by a multiple of p.
-bool Residues::is_scaled_product(const Residue& a, const Residue& b, const Residue& c) const {
-  std::array<mp_limb_t, 2 * max_limbs + 1> left;
-  std::array<mp_limb_t, 2 * max_limbs + 1> right{};
-  mpn_mul_n(left.data(), a.data(), b.data(), size_);
-  mp_limb_t* moved = &right[scale_bits_ / limb_bits];
-  moved[size_] = mpn_mul_1(moved, c.data(), size_, mp_limb_t{1} << scale_bits_ % limb_bits);
-  if (mpn_sub_n(left.data(), left.data(), right.data(), 2 * size_) != 0)
-    mpn_neg(left.data(), left.data(), 2 * size_);
-  mpz_t difference;
-  return mpz_divisible_p(mpz_roinit_n(difference, left.data(), 2 * size_), p_.get_mpz_t()) != 0;
+bool Residues::is_sum_of_products(const Residue& a, const Residue& b, const Residue& c,
+                                  const Residue& d, const Residue& sum) const {
+  Product first;
+  Product second;
+  mpn_mul_n(first.data(), a.data(), b.data(), size_);
+  mpn_mul_n(second.data(), c.data(), d.data(), size_);
+  first[2 * size_] = mpn_add_n(first.data(), first.data(), second.data(), 2 * size_);
+  return is_congruent(first, sum);
+}
+
+/// A product of two scaled residues has the factor twice, and loses one here. Without a factor,
+/// the difference is divided instead, and must give 0.
+bool Residues::is_congruent(Product& product, const Residue& element) const {
+  const mp_size_t length = 2 * size_ + 1;
+  const mp_size_t limbs = scale_bits_ == 0 ? size_ : (scale_bits_ + limb_bits - 1) / limb_bits;
+  if (scale_bits_ == 0) {
+    if (mpn_sub(product.data(), product.data(), length, element.data(), size_) != 0) return false;
+  } else if (scale_bits_ % limb_bits != 0) {
+    mpn_lshift(product.data(), product.data(), length, limb_bits - scale_bits_ % limb_bits);
+  }
+  std::fill(&product[length], &product[limbs + size_ + 1], 0);
+  divide_by_limbs(product, limbs);
+
+  mp_limb_t* rest = &product[limbs];
+  while (mpn_cmp(rest, p_limbs_.data(), size_ + 1) >= 0)
+    mpn_sub_n(rest, rest, p_limbs_.data(), size_ + 1);
+  return scale_bits_ == 0 ? mpn_zero_p(rest, size_) != 0
+                          : mpn_cmp(rest, element.data(), size_) == 0;
+}
+
+/// Montgomery's reduction. The quotient modulo p is left above the `limbs`, in size_ + 1 limbs.
+void Residues::divide_by_limbs(Product& number, mp_size_t limbs) const {
+  const mp_size_t end = limbs + size_ + 1;
+  const auto& [offset, size, factor] = p_plus_one_;
+  if (offset == 0) {
+    // Each cleared limb keeps its row's carry, which belongs size_ limbs further up.
+    for (mp_size_t i = 0; i < limbs; ++i)
+      number[i] = mpn_addmul_1(&number[i], p_limbs_.data(), size_, number[i] * inverse_);
+    mpn_add(&number[size_], &number[size_], end - size_, number.data(), limbs);
+    return;
+  }
+  // Multiplying low limbs by p + 1 keeps the residue, and moves them up.
+  Product moved;
+  for (mp_size_t i = 0; i < limbs; i += offset) {
+    const mp_size_t count = std::min(offset, limbs - i);
+    if (size >= count) {
+      mpn_mul(moved.data(), factor.data(), size, &number[i], count);
+    } else {
+      mpn_mul(moved.data(), &number[i], count, factor.data(), size);
+    }
+    mpn_add(&number[i + offset], &number[i + offset], end - i - offset, moved.data(), size + count);
+  }
 }
 
 bool Residues::read(const Value& value, Residue& out) const {
   if (!digits_in_range(value)) return false;
-  if (representation_.form == Form::binary || scale_bits_ != 0) {
-    mpn_copyi(out.data(), value.limbs.data(), size_);
+  if (columns_.empty()) {
+    const mp_size_t limbs = representation_.limbs();
+    mpn_copyi(out.data(), value.limbs.data(), limbs);
+    if (representation_.form == Form::montgomery &&
+        mpn_cmp(out.data(), p_limbs_.data(), limbs) >= 0)
+      mpn_sub_n(out.data(), out.data(), p_limbs_.data(), limbs);
     return true;
   }
-  if (representation_.form == Form::montgomery) {
-    remove_montgomery_factor(value, out);
-  } else {
-    sum_weights(value, out);
-  }
-  const int order = out[size_] != 0 ? 1 : mpn_cmp(out.data(), p_limbs_.data(), size_);
+  sum_weights(value, out);
+  const int order = mpn_cmp(out.data(), p_limbs_.data(), size_ + 1);
   if (order == 0) mpn_zero(out.data(), size_);
   return order <= 0;
 }
 
+/// Not by GMP, whose calls would cost more than these few products.
 void Residues::sum_weights(const Value& value, Residue& out) const {
-  // The lower digits sum to about one weight, so no carry goes further than the limb above it.
-  mpn_zero(out.data(), size_ + 1);
-  const Limb* limb = value.limbs.data();
-  for (const Factor& weight : weights_) {
-    mp_limb_t* place = &out[weight.offset];
-    place[weight.size] += mpn_addmul_1(place, weight.limbs.data(), weight.size, *limb++);
+  Digit sum = 0;
+  mp_limb_t* next = out.data();
+  for (const std::vector<Weight>& column : columns_) {
+    Limb overflows = 0;
+    for (const auto& [index, limb] : column)
+      overflows += Limb{__builtin_add_overflow(sum, Digit{value.limbs[index]} * limb, &sum)};
+    *next++ = static_cast<Limb>(sum);
+    sum = Digit{overflows} << limb_bits | sum >> limb_bits;
   }
-}
-
-/// Moves the low limbs up as is_product() does. What is left above them is at most p.
-void Residues::remove_montgomery_factor(const Value& value, Residue& out) const {
-  const auto& [offset, size, limbs] = p_plus_one_;
-  const mp_size_t rounds = representation_.montgomery_bits / limb_bits;
-  std::array<mp_limb_t, 2 * max_limbs> moved{};
-  mpn_copyi(moved.data(), value.limbs.data(), representation_.limbs());
-  for (mp_size_t i = 0; i < rounds; ++i) {
-    mp_limb_t* place = &moved[i + offset];
-    mpn_add_1(&place[size], &place[size], 2, mpn_addmul_1(place, limbs.data(), size, moved[i]));
-  }
-  mpn_copyi(out.data(), &moved[rounds], size_ + 1);
 }
 
 bool Residues::digits_in_range(const Value& value) const {

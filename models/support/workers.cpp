@@ -25,6 +25,9 @@ namespace {
 
 using Task = std::function<std::string(std::size_t)>;
 
+/// How many workers run side by side with this process, itself included.
+std::size_t fellow_workers = 1;
+
 /// What comes before each answer in a worker's pipe.
 struct Header {
   std::size_t length;
@@ -40,7 +43,8 @@ std::pair<std::optional<ErrorKind>, std::string> attempt(const Task& task, std::
 /// A child process that answers every `stride`th task, and never outlives its parent.
 class Worker {
  public:
-  Worker(const Task& task, std::size_t first, std::size_t stride, std::size_t count) {
+  Worker(const Task& task, std::size_t first, std::size_t stride, std::size_t count,
+         std::size_t fellows) {
     std::array<int, 2> ends{};
     if (pipe(ends.data()) != 0) throw std::system_error(errno, std::generic_category(), "pipe");
     // Answers are taken in turn, so a small pipe would keep a quick worker waiting for a slow one.
@@ -52,6 +56,7 @@ class Worker {
     close(ends[is_child ? 0 : 1]);
     pipe_ = is_child ? fdopen(ends[1], "w") : fdopen(ends[0], "r");
     if (!is_child) return;
+    fellow_workers *= fellows;
     remove_pending_files_on(SIGTERM);
     prctl(PR_SET_PDEATHSIG, SIGTERM);
     if (getppid() != parent) _exit(0);
@@ -112,7 +117,8 @@ void run_tasks(std::size_t count, unsigned jobs, const Task& task,
     return;
   }
   std::list<Worker> workers;
-  while (workers.size() < processes) workers.emplace_back(task, workers.size(), processes, count);
+  while (workers.size() < processes)
+    workers.emplace_back(task, workers.size(), processes, count, processes);
   for (std::size_t index = 0; index < count; ++index) {
     take(index, workers.front().next_answer());
     workers.splice(workers.end(), workers, workers.begin());
@@ -124,7 +130,7 @@ void run_apart(std::size_t count, unsigned jobs, const Task& task,
   std::map<std::size_t, Worker> running;
   for (std::size_t next = 0; next < count || !running.empty();) {
     for (; next < count && running.size() < jobs; ++next)
-      running.try_emplace(next, task, next, count, count);
+      running.try_emplace(next, task, next, count, count, std::min<std::size_t>(jobs, count));
     std::vector<pollfd> pipes;
     pipes.reserve(running.size());
     for (const auto& [index, worker] : running) pipes.push_back({worker.descriptor(), POLLIN, 0});
@@ -137,6 +143,8 @@ void run_apart(std::size_t count, unsigned jobs, const Task& task,
     }
   }
 }
+
+bool has_spare_core() { return 2 * fellow_workers <= available_cores(); }
 
 unsigned available_cores() {
   cpu_set_t cores;

@@ -33,5 +33,7 @@ void run_apart(
 
 /// Those that this process may use.
 unsigned available_cores();
+/// Whether there is a second core for this process, and for each worker that runs beside it.
+bool has_spare_core();
 
 }  // namespace isovp

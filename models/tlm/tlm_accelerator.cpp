@@ -33,7 +33,7 @@ void TlmAccelerator::spend_cycles(unsigned cycles, sc_time& delay) {
 void TlmAccelerator::start_core(RomAddress entry, Cycle limit, const sc_time& /*delay*/) {
   observers().on_start(entry);
   outcome_ = executor_.run(rom_, entry, limit == 0 ? std::numeric_limits<Cycle>::max() : limit,
-                           observers());
+                           observers(), &blocks_);
   observers().on_finish(outcome_.cycles, outcome_.fault);
 
   run_begin_ = present_ + CycleCounter::cycles(1);

@@ -38,7 +38,10 @@ class TlmAccelerator final : public RegisterTarget {
   void set_ram_word(RamAddress address, const Value& value) override {
     executor_.host_write(address, value);
   }
-  void set_rom_word(RomAddress address, const Word& word) override { rom_[address] = word; }
+  void set_rom_word(RomAddress address, const Word& word) override {
+    rom_[address] = word;
+    blocks_.forget();
+  }
   std::span<std::uint8_t> buffer() override { return executor_.buffer(); }
   void reconfigure_core() override { executor_.reconfigure(machine()); }
   void request_irq(bool level) override;
@@ -49,6 +52,7 @@ class TlmAccelerator final : public RegisterTarget {
   void keep_time();
 
   std::vector<Word> rom_;
+  BlockCache blocks_{machine(), rom_};
   Executor executor_;
   Outcome outcome_;
   CycleCounter clock_;

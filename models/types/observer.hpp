@@ -22,6 +22,8 @@ enum class Fault : std::uint8_t {
 /// By lane: the value that is written back, or null.
 using WrittenValues = std::array<const Value*, max_lanes>;
 
+struct BlockRun;
+struct DecodedBlock;
 struct Result;
 
 /// What a lane's two read ports gave in one cycle, and the flag at that time.
@@ -71,6 +73,10 @@ class Observer {
   virtual void on_host_bytes(unsigned /*offset*/, std::span<const std::uint8_t> /*bytes*/) {}
   virtual void on_start(RomAddress /*entry*/) {}
   virtual Verdict on_step(const Step& step) = 0;
+  /// At the level tlm: whether on_block may stand for the steps of this block, which is about to
+  /// begin in `cycle`. It does if all observers agree.
+  virtual bool takes_block(const DecodedBlock& /*block*/, Cycle /*cycle*/) { return false; }
+  virtual Verdict on_block(const BlockRun& /*run*/) { return Verdict::go_on; }
   /// A `load` has written its RAM word, in the last of its cycles.
   virtual void on_load(RamAddress /*address*/, const Value& /*value*/) {}
   virtual void on_finish(Cycle /*cycles*/, Fault /*fault*/) {}

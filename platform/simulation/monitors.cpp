@@ -5,6 +5,7 @@
 #include "models/bus/accelerator.hpp"
 #include "models/execution/fault_text.hpp"
 #include "models/support/error.hpp"
+#include "models/support/workers.hpp"
 #include "platform/cosim/failure_report.hpp"
 #include "platform/cosim/rtl_accelerator.hpp"
 #include "platform/simulation/simulation.hpp"
@@ -47,15 +48,22 @@ void Monitors::attach_to(Accelerator& accelerator) {
   // The checker relies on the pairing that the hazard monitor has vouched for.
   accelerator.attach(hazards_);
   accelerator.attach(counter_);
-  if (options_.check) accelerator.attach(checker_.emplace(machine_, options_.rtl.compare));
+  if (options_.check)
+    accelerator.attach(checker_.emplace(machine_, options_.rtl.compare, has_spare_core()));
   if (!image_.probes.sites.empty())
     accelerator.attach(probes_.emplace(machine_, image_, options_.printer));
+}
+
+void Monitors::allow_trailing(bool allowed) {
+  if (!checker_) return;
+  checker_->allow_trailing(allowed && options_.trace.files.empty() && !probes_ &&
+                           !runs_rtl(options_.level));
 }
 
 void Monitors::follow_prime() {
   hazards_.forget_memory();
   // Each is made anew in its old place, where the accelerator finds it.
-  if (checker_) checker_.emplace(machine_, options_.rtl.compare);
+  if (checker_) checker_.emplace(machine_, options_.rtl.compare, has_spare_core());
   if (probes_) probes_.emplace(machine_, image_, options_.printer);
 }
 
@@ -67,14 +75,16 @@ std::string Monitors::place_text(const std::string& activity, Cycle cycle, RomAd
 
 void Monitors::judge(const std::string& activity, const Outcome& outcome) const {
   const auto place = [&] { return place_text(activity, outcome.cycles, outcome.pc); };
+  // A hazard hides its word from the checker, so a mismatch is always the earlier.
+  if (checker_ && checker_->checker().mismatch()) {
+    const Mismatch& mismatch = *checker_->checker().mismatch();
+    throw CheckError(fmt::format("`{}` differs from GMP in {}{}", mismatch.operation,
+                                 place_text(activity, mismatch.cycle, mismatch.pc),
+                                 mismatch_text(mismatch)));
+  }
   if (const auto& hazard = hazards_.hazard()) {
     throw MachineError(fmt::format("{}\n  in {}", hazard->description, place()),
                        image_.diagnostics(outcome.pc, hazard->description));
-  }
-  if (checker_ && checker_->mismatch()) {
-    const Mismatch& mismatch = *checker_->mismatch();
-    throw CheckError(fmt::format("`{}` differs from GMP in {}{}", mismatch.operation, place(),
-                                 mismatch_text(mismatch)));
   }
   if (probes_ && probes_->failure()) {
     throw CheckError(fmt::format("{}\n  in the block from cycle {} of {}", probes_->failure()->text,
@@ -109,7 +119,7 @@ void Monitors::report_failure(const RtlAccelerator& rtl, const std::string& acti
 
 OperationCounts Monitors::count_run() {
   OperationCounts counts = counter_.operations();
-  counts.checked = checker_ ? checker_->checked() : 0;
+  counts.checked = checker_ ? checker_->checker().checked() : 0;
   field_operations_ += counts.field_operations();
   return counts;
 }

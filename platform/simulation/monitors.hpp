@@ -7,10 +7,10 @@
 
 #include "models/execution/hazard_monitor.hpp"
 #include "models/execution/sequencer.hpp"
-#include "models/reference/checker.hpp"
 #include "platform/simulation/level.hpp"
 #include "platform/simulation/probe_runner.hpp"
 #include "platform/simulation/run_counter.hpp"
+#include "platform/simulation/trailing_checker.hpp"
 
 namespace isovp {
 
@@ -29,6 +29,8 @@ class Monitors {
 
   /// Also arms --inject. Throws InputError for a trace that cannot be written.
   void attach_to(Accelerator& accelerator);
+  /// Whether the GMP check may trail behind the machine, as far as the caller is concerned.
+  void allow_trailing(bool allowed);
   /// After the machine has changed its prime. All memory counts as unwritten again.
   void follow_prime();
 
@@ -57,7 +59,7 @@ class Monitors {
   const SimulationOptions& options_;
   HazardMonitor hazards_;
   RunCounter counter_;
-  std::optional<Checker> checker_;
+  std::optional<TrailingChecker> checker_;
   std::optional<ProbeRunner> probes_;
   std::vector<std::unique_ptr<RunTrace>> traces_;
   std::uint64_t field_operations_ = 0;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "models/execution/decoded_block.hpp"
 #include "models/isa/opcodes.hpp"
 
 namespace isovp {
@@ -30,13 +31,24 @@ Verdict RunCounter::on_step(const Step& step) {
     const Result& result = machine_.results[lane.result];
     if (result.part == 0) ++operations_.by_kind[static_cast<unsigned>(result.kind)];
   }
-  if (!word.returns && !word.calls()) return Verdict::go_on;
-  const std::optional<CallStack::Frame> ended = calls_.follow(step.cycle, step.pc, word);
-  if (!ended || calls_.frames().empty()) return Verdict::go_on;  // No word calls an entry.
-  Cycle& longest = cycles_by_address_[ended->routine];
-  longest =
-      std::max(longest, step.cycle + 1 - ended->began + duration(image_.words[ended->caller]));
+  if (word.returns || word.calls()) follow_calls(step.cycle, step.pc, word);
   return Verdict::go_on;
+}
+
+Verdict RunCounter::on_block(const BlockRun& run) {
+  const DecodedBlock& block = run.block;
+  for (std::size_t kind = 0; kind < block.counts.size(); ++kind)
+    operations_.by_kind[kind] += block.counts[kind];
+  if (block.words.back().returns)
+    follow_calls(run.cycle + block.cycles - 1, block.last(), block.words.back());
+  return Verdict::go_on;
+}
+
+void RunCounter::follow_calls(Cycle cycle, RomAddress pc, const Word& word) {
+  const std::optional<CallStack::Frame> ended = calls_.follow(cycle, pc, word);
+  if (!ended || calls_.frames().empty()) return;  // No word calls an entry.
+  Cycle& longest = cycles_by_address_[ended->routine];
+  longest = std::max(longest, cycle + 1 - ended->began + duration(image_.words[ended->caller]));
 }
 
 std::map<std::string, Cycle> RunCounter::routine_cycles() const {

@@ -29,6 +29,8 @@ class RunCounter final : public Observer {
 
   void on_start(RomAddress entry) override;
   Verdict on_step(const Step& step) override;
+  bool takes_block(const DecodedBlock& /*block*/, Cycle /*cycle*/) override { return true; }
+  Verdict on_block(const BlockRun& run) override;
 
   [[nodiscard]] const OperationCounts& operations() const { return operations_; }
 
@@ -36,6 +38,8 @@ class RunCounter final : public Observer {
   [[nodiscard]] std::map<std::string, Cycle> routine_cycles() const;
 
  private:
+  void follow_calls(Cycle cycle, RomAddress pc, const Word& word);
+
   const Machine& machine_;
   const Image& image_;
   OperationCounts operations_;

@@ -60,6 +60,7 @@ Simulation::Simulation(Machine machine, Image image, const SimulationOptions& op
                                          options.level, options.rtl, options.trace,
                                          options.board)) {
   if (options.level != Level::board) monitors_.attach_to(bench_->accelerator());
+  monitors_.allow_trailing(true);
 }
 
 Simulation::~Simulation() = default;
@@ -68,6 +69,7 @@ void Simulation::attach(Observer& observer) {
   if (options_.level == Level::board) {
     throw InputError("this watches every operation, and a board reports none; use --level rtl");
   }
+  monitors_.allow_trailing(false);
   bench_->accelerator().attach(observer);
 }
 

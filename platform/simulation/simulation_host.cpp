@@ -18,6 +18,7 @@ std::pair<HostResult, RunResult> Simulation::run_on_host(const ElfFile& program,
                                                          const HostWatcher& watcher) {
   BusHost& host = bench_->add_host(options_.host);
   host.load(program);
+  monitors_.allow_trailing(false);
   if (watcher) host.watch(watcher);
   const std::vector<std::uint32_t> beats = rom_beats(machine_, image_.words);
   const std::span rom = std::as_bytes(std::span(beats));

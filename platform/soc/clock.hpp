@@ -2,6 +2,8 @@
 
 #include <systemc>
 
+#include "models/bus/skipping_clock.hpp"
+
 namespace isovp {
 
 /// A clock that can be stopped, and that costs a fraction of an sc_clock.
@@ -11,15 +13,17 @@ class Clock final : public sc_core::sc_module {
   /// the timed one itself, which saves a delta cycle.
   enum class Edges : bool { rising, both };
 
-  class Wave final : public sc_core::sc_signal<bool> {
+  /// Without falling edges, it also skips those that the accelerator sleeps through. A process that
+  /// begins to wait for an edge ends that.
+  class Wave final : public sc_core::sc_signal<bool>, public SkippingClock {
    public:
-    Wave(const char* name, const sc_core::sc_event* rise) : sc_signal(name), rise_(rise) {}
-    [[nodiscard]] const sc_core::sc_event& posedge_event() const override {
-      return rise_ != nullptr ? *rise_ : sc_signal::posedge_event();
-    }
+    Wave(const char* name, Clock& clock) : sc_signal(name), clock_(clock) {}
+    [[nodiscard]] const sc_core::sc_event& posedge_event() const override;
+    void skip(Cycle edges) override;
+    [[nodiscard]] Cycle skipped() const override;
 
    private:
-    const sc_core::sc_event* rise_;
+    Clock& clock_;
   };
 
   Wave wave;
@@ -40,11 +44,16 @@ class Clock final : public sc_core::sc_module {
 
   void toggle();
   void rise();
+  void stop_skipping();
 
   Edges edges_;
   sc_core::sc_time half_period_;
   sc_core::sc_event rise_;  ///< With both edges, only the first after a start.
   bool running_ = false;
+  // In ticks of the kernel:
+  std::uint64_t skip_began_ = 0;  ///< The edge before the skipped ones.
+  std::uint64_t skip_ends_ = 0;   ///< The edge after them; 0 if there are none.
+  std::uint64_t awaited_at_ = 0;  ///< When a process last began to wait for an edge.
 };
 
 /// Lets a clock, if there is one, run for as long as it lives.

@@ -15,6 +15,7 @@
 #include "models/support/text.hpp"
 #include "platform/cli/reports/progress.hpp"
 #include "platform/systems/cortex_m4.hpp"
+#include "platform/workloads/sqisign/signed_message.hpp"
 
 namespace isovp::cli {
 namespace {
@@ -26,26 +27,30 @@ struct BenchRow {
   double peak_mb = 0;
   std::string output = "/dev/null";
   int status = 0;  ///< With which the command should exit.
+  std::string input = "/dev/null";
+  bool is_beside_gmp = false;  ///< Its output is JSON, which has its count of products.
+  double gmp_seconds = std::numeric_limits<double>::infinity();
 };
 
-/// Y: what bare GMP needs for just the multiplications of one p751 key exchange.
-double time_yardstick() {
-  constexpr unsigned products = 400'000;
-  constexpr mp_size_t limbs = 12;
-  const mpz_class p = parse_prime("p751").value;
+/// So many chained modular products in bare GMP.
+double time_in_gmp(const mpz_class& p, std::uint64_t products) {
+  const auto limbs = static_cast<mp_size_t>(mpz_size(p.get_mpz_t()));
   const mpz_class factor = p / 3;
-  std::array<mp_limb_t, limbs> x{};
-  std::array<mp_limb_t, 2 * limbs> product{};
-  std::array<mp_limb_t, limbs + 1> quotient{};
+  std::array<mp_limb_t, max_limbs> x{};
+  std::array<mp_limb_t, 2 * max_limbs> product{};
+  std::array<mp_limb_t, max_limbs + 1> quotient{};
   x.fill(0x0123'4567'89ab'cdef);
   const Stopwatch stopwatch;
-  for (unsigned i = 0; i < products; ++i) {
+  for (std::uint64_t i = 0; i < products; ++i) {
     mpn_mul_n(product.data(), x.data(), mpz_limbs_read(factor.get_mpz_t()), limbs);
-    mpn_tdiv_qr(quotient.data(), x.data(), 0, product.data(), product.size(),
+    mpn_tdiv_qr(quotient.data(), x.data(), 0, product.data(), 2 * limbs,
                 mpz_limbs_read(p.get_mpz_t()), limbs);
   }
   return stopwatch.seconds();
 }
+
+/// Y: what bare GMP needs for just the multiplications of one p751 key exchange.
+double time_yardstick() { return time_in_gmp(parse_prime("p751").value, 400'000); }
 
 /// Runs this program again, so that start-up counts.
 void measure(BenchRow& row, const std::string& folder, bool is_cold) {
@@ -53,7 +58,8 @@ void measure(BenchRow& row, const std::string& folder, bool is_cold) {
   words.insert(words.end(), row.arguments.begin(), row.arguments.end());
   const Descriptor output(row.output, O_WRONLY | O_CREAT | O_TRUNC);
   const Descriptor errors(folder + "/errors", O_WRONLY | O_CREAT | O_TRUNC);
-  const Streams streams{.out = output.number(), .err = errors.number()};
+  const Descriptor input(row.input, O_RDONLY);
+  const Streams streams{.in = input.number(), .out = output.number(), .err = errors.number()};
   std::vector<std::string> settings;
   if (is_cold) settings.push_back("ISOVP_CACHE=" + folder + "/cache");
   std::filesystem::remove_all(folder + "/cache");
@@ -68,6 +74,10 @@ void measure(BenchRow& row, const std::string& folder, bool is_cold) {
     throw CheckError(fmt::format("`isovp {}` failed\n{}", fmt::join(row.arguments, " "),
                                  trim(read_file(folder + "/errors"))));
   }
+  if (!row.is_beside_gmp) return;
+  const Json result = Json::parse(read_file(row.output));
+  const Prime prime = parse_prime(plain_text(result["prime"]));
+  row.gmp_seconds = std::min(row.gmp_seconds, time_in_gmp(prime.value, result["ops"]["mul"]));
 }
 
 /// A process that gets its firmware ready, loads the ROM and stops at the cycle limit.
@@ -76,6 +86,36 @@ BenchRow first_cycle(const std::string& firmware) {
   return {.name = "first cycle of " + firmware,
           .arguments = {"kem", "--level", "tlm", "--max-cycles", "1"},
           .status = past_the_limit};
+}
+
+std::vector<BenchRow> scheme_rows(const std::string& folder) {
+  const SignedMessage sample = sample_signed_message(sqisign_levels.front());
+  // Its exponents are spread evenly from -5 to 5.
+  const std::string key =
+      "B2E51D40C3FB2E51D40C3FB2E51D40C3FB2E51D40C3FB2E51D40C3FB2E51D40C3FB2E51D40";
+  std::vector<BenchRow> rows = {{"sqisign tlm, level I",
+                                 {"sqisign", "--pk", hex_text(sample.key), "--sm",
+                                  hex_text(sample.signature) + hex_text(sample.message)}},
+                                {"csidh tlm, one action", {"csidh", "--sk", key}}};
+  for (BenchRow& row : rows) {
+    row.arguments.insert(row.arguments.end(), {"--level", "tlm", "--json"});
+    row.output = folder + "/scheme.json";
+    row.is_beside_gmp = true;
+  }
+  return rows;
+}
+
+/// The simulator's share of as many runs from Python.
+BenchRow served_runs(const std::string& folder) {
+  constexpr unsigned runs = 1000;
+  write_file(folder + "/square.uc", "routine square(z: fp2) -> (w: fp2) { w = z * z }");
+  std::string requests;
+  for (unsigned run = 0; run < runs; ++run)
+    requests += fmt::format(R"({{"entry": "square", "inputs": {{"z": [{}, 1]}}}}{})", run, '\n');
+  write_file(folder + "/requests", requests);
+  return {.name = fmt::format("serve tlm, {} runs", runs),
+          .arguments = {"serve", folder + "/square.uc", "--level", "tlm"},
+          .input = folder + "/requests"};
 }
 
 class Bench final : public Command {
@@ -137,6 +177,10 @@ class Bench final : public Command {
     const TemporaryFolder removed_at_end;
     const std::string folder = removed_at_end.path;
     const std::string core_result = folder + "/result.json";
+    if (options.machine.design.empty()) {
+      std::ranges::move(scheme_rows(folder), std::back_inserter(rows));
+      rows.push_back(served_runs(folder));
+    }
     // The RISC-V benchmark is missing without a cross-compiler.
     for (const auto& [name, elf] : benchmark_programs()) {
       const std::string program = fmt::format("{}/{}", folder, name);
@@ -155,18 +199,22 @@ class Bench final : public Command {
 
     Report report;
     report.json["yardstick_s"] = yardstick;
-    Table table = {{"whole process", "s", "Y", "peak MB", "MIPS"}};
+    Table table = {{"whole process", "s", "Y", "peak MB", ""}};
     for (const BenchRow& row : rows) {
       const double y = row.seconds / yardstick;
       report.json["rows"].push_back(
           {{"name", row.name}, {"s", row.seconds}, {"y", y}, {"peak_mb", row.peak_mb}});
       table.push_back({row.name, fmt::format("{:.3f}", row.seconds), fmt::format("{:.2f}", y),
                        fmt::format("{:.1f}", row.peak_mb)});
+      if (row.is_beside_gmp) {
+        report.json["rows"].back()["gmp_s"] = row.gmp_seconds;
+        table.back().push_back(fmt::format("{:.2f} times bare GMP", row.seconds / row.gmp_seconds));
+      }
       if (row.output == core_result) {
         const double instructions = Json::parse(read_file(core_result))["host"]["instructions"];
         const double mips = instructions / row.seconds / 1e6;
         report.json["rows"].back()["mips"] = mips;
-        table.back().push_back(fmt::format("{:.0f}", mips));
+        table.back().push_back(fmt::format("{:.0f} MIPS", mips));
       }
     }
     report.text =

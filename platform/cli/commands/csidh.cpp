@@ -35,7 +35,9 @@ class CsidhCommand final : public Command {
 
     const bool has_peer = !values_.at("--pk").empty();
     const Entry& step = simulation.image().entry(has_peer ? "derive" : "keygen");
-    const RunResult result = simulation.run(step, workload.inputs(machine, step));
+    const PortData inputs = workload.inputs(machine, step);
+    workload.begin_reference(step);
+    const RunResult result = simulation.run(step, inputs);
     simulation.finish();
     workload.verify(machine, step, result.outputs);
 

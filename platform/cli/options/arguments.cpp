@@ -173,10 +173,12 @@ std::optional<std::size_t> parse_command_line(std::vector<std::string> words,
   for (const CommandSyntax& syntax : commands) {
     CLI::App& command =
         *app.add_subcommand(syntax.name, syntax.summary)->allow_extras()->group("Commands");
+    names.push_back(syntax.name);
+    // Declaring all options would take longer than a short run.
+    if (names.size() > 1 && std::ranges::count(words, syntax.name) == 0) continue;
     Arguments own(command, "Options");
     Arguments shared(command, "Shared options");
     syntax.declare(own, shared);
-    names.push_back(syntax.name);
   }
   app.footer(footer);
 

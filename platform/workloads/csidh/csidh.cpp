@@ -115,15 +115,25 @@ PortData CsidhWorkload::inputs(const Machine& /*machine*/, const Entry& step) {
   return given;
 }
 
+std::optional<Bytes> CsidhWorkload::reference_result(const Entry& step) {
+  return step.name == "keygen" ? reference_->public_key(key_)
+                               : reference_->shared_secret(key_, peer_key());
+}
+
+void CsidhWorkload::begin_reference(const Entry& step) {
+  begun_ = std::async(std::launch::async, [this, step] { return reference_result(step); });
+}
+
 void CsidhWorkload::verify(const Machine& /*machine*/, const Entry& step, const PortData& outputs) {
+  const std::optional<Bytes> expected = begun_.valid() ? begun_.get() : reference_result(step);
   if (step.name == "keygen")
-    return require_csidh_result("pk", reference_->public_key(key_), output_bytes(outputs, "pk"));
-  const std::optional<Bytes> secret = reference_->shared_secret(key_, peer_key());
-  if (csidh_accepted(outputs) != secret.has_value()) {
+    return require_csidh_result("pk", *expected, output_bytes(outputs, "pk"));
+  if (csidh_accepted(outputs) != expected.has_value()) {
     throw CheckError(fmt::format("the machine {} a key that CSIDH on plain integers {}",
-                                 secret ? "refuses" : "accepts", secret ? "accepts" : "refuses"));
+                                 expected ? "refuses" : "accepts",
+                                 expected ? "accepts" : "refuses"));
   }
-  require_csidh_result("ss", secret.value_or(Bytes(reference_->curve_bytes())),
+  require_csidh_result("ss", expected.value_or(Bytes(reference_->curve_bytes())),
                        output_bytes(outputs, "ss"));
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <future>
 #include <optional>
 #include <string>
 #include <vector>
@@ -22,11 +23,15 @@ class CsidhWorkload final : public Workload {
   StoredImage load(const Setup& setup) override;
   [[nodiscard]] std::vector<std::string> steps() const override { return {"keygen", "derive"}; }
   PortData inputs(const Machine& machine, const Entry& step) override;
+  /// Begins the work of verify() on a thread, beside the machine's run.
+  void begin_reference(const Entry& step);
   void verify(const Machine& machine, const Entry& step, const PortData& outputs) override;
   [[nodiscard]] std::string input_text() const override;
 
  private:
   const Bytes& peer_key();
+  /// The step's `pk` or `ss`; nothing if the peer's key is not valid.
+  std::optional<Bytes> reference_result(const Entry& step);
 
   std::string file_;
   std::string key_option_;
@@ -35,6 +40,7 @@ class CsidhWorkload final : public Workload {
   std::optional<Csidh> reference_;
   Bytes key_;
   Bytes peer_key_;
+  std::future<std::optional<Bytes>> begun_;
 };
 
 /// Whether a run of `derive` found the peer's key valid.

@@ -100,6 +100,16 @@ TEST_CASE("every form's units agree with GMP on edge-biased operands") {
     Residue residue;
     REQUIRE(residues.read(a, residue));
     REQUIRE(residues.integer(residue) == x);
+    const Residue other = residues.reduce(y);
+    for (const mpz_class& error : {mpz_class{0}, mpz_class{1}, mpz_class{field.p - 1}, x}) {
+      const auto plus_error = [&](const mpz_class& right) {
+        return residues.reduce(right + error);
+      };
+      REQUIRE(residues.is_sum(residue, other, plus_error(x + y)) == (error == 0));
+      REQUIRE(residues.is_product(residue, other, plus_error(x * y)) == (error == 0));
+      REQUIRE(residues.is_sum_of_products(residue, other, other, other, plus_error((x + y) * y)) ==
+              (error == 0));
+    }
     REQUIRE(field.holds(to_digits(field.form, -x), -x));
   }
 }

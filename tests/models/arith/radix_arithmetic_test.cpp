@@ -133,4 +133,24 @@ TEST_CASE("a representation beyond the units' limits is named as such") {
   CHECK_THAT(radix_obstacle(representation_of(65, 37, 2, 1)), Contains("too wide"));
 }
 
+TEST_CASE("the multiplier that this processor gets gives the portable one's digits") {
+  std::vector<Representation> forms(all_representations.begin(), all_representations.end());
+  // The corners of what the vector path takes.
+  forms.insert(forms.end(), {representation_of(26, 23, 16, 3), representation_of(52, 6, 8, 2),
+                             representation_of(24, 2, 9, 1), representation_of(27, 22, 15, 4)});
+  std::mt19937_64 rng{seed()};
+  for (const Representation& form : forms) {
+    CAPTURE(seed(), form.digits, form.digit_bits);
+    REQUIRE(radix_obstacle(form).empty());
+    const auto chosen = make_radix_arithmetic(form);
+    const auto portable = make_portable_radix_arithmetic(form);
+    for (int trial = 0; trial < 20'000; ++trial) {
+      const Value a = (trial % 2 == 0 ? uniform_element : edge_biased_element)(form, rng);
+      const Value b = (trial % 3 == 0 ? uniform_element : edge_biased_element)(form, rng);
+      if (apply(*chosen, "mul", a, b) != apply(*portable, "mul", a, b))
+        FAIL(digits_text(form, a) << " times " << digits_text(form, b));
+    }
+  }
+}
+
 }  // namespace isovp::test

@@ -64,6 +64,9 @@ TEST_CASE("the checker's limb arithmetic agrees with plain integers") {
     for (const mpz_class& error :
          {mpz_class{1}, mpz_class{p - 1}, from_digits(form, draw(form, rng))}) {
       REQUIRE(field.is_product(left, right, field.reduce(x * y + error)) == (error % p == 0));
+      REQUIRE(field.is_sum(left, right, field.reduce(x + y + error)) == (error % p == 0));
+      REQUIRE(field.is_sum_of_products(left, right, right, right,
+                                       field.reduce((x + y) * y + error)) == (error % p == 0));
     }
 
     Value nudged = a;

@@ -73,7 +73,7 @@ TEST_CASE("a file is still a file if a workload has its name") {
   const WorkingFolder folder;
   folder.write("cgl", "routine f(x: fp) -> (y: fp) { y = x * x }");
   CHECK(isovp_json({"check", "cgl"})["entries"][0]["name"] == "f");
-  CHECK(isovp({"profile", "cgl"}).status == 2);  // Its input is missing.
+  CHECK(isovp_json({"profile", "cgl"})["drawn"].contains("x"));
 }
 
 TEST_CASE("export takes a KEM of one's own that is not SIKE, if its two sides agree") {
