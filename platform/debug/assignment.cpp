@@ -12,7 +12,7 @@ namespace isovp {
 namespace {
 
 mpz_class within_bits(const std::string& name, const Quantity& value, unsigned bits) {
-  if (value.kind == Quantity::Kind::integer && value.re >= 0 && value.re >> bits == 0)
+  if (value.kind == Quantity::Kind::integer && value.re >= 0 && (value.re >> bits) == 0)
     return value.re;
   throw InputError(fmt::format("{} takes an integer from 0 to 2^{} - 1", name, bits));
 }

@@ -106,6 +106,10 @@ TEST_CASE("the Python guide's commands print what it shows") {
 TEST_CASE("the debugger guide's commands print what it shows") {
   CHECK(follow_guide("debugger.md") >= 1);
 }
+TEST_CASE("the workbench's commands print what it shows") {
+  CHECK(follow_guide("workbench.md") >= 1);
+}
+TEST_CASE("the study's commands print what it shows") { CHECK(follow_guide("study.md") >= 2); }
 TEST_CASE("the guide to C programs prints what it shows") {
   CHECK(follow_guide("c-programs.md") >= 5);
 }

@@ -70,7 +70,7 @@ static void write_bytes(const struct falu* falu, const struct falu_routine* rout
 }
 
 /* The form in which the caller has the field elements. */
-enum form { AS_BYTES, AS_WORDS };
+enum falu_form { AS_BYTES, AS_WORDS };
 
 /* Where an element's RAM word lies in a port of such words, in limbs. */
 static uint32_t word_offset(const struct falu* falu, const struct falu_place* place) {
@@ -79,7 +79,7 @@ static uint32_t word_offset(const struct falu* falu, const struct falu_place* pl
 
 static void write_element(const struct falu* falu, const struct falu_routine* routine,
                           const void* const inputs[], const struct falu_place* place,
-                          enum form form) {
+                          enum falu_form form) {
   const struct radix_field* field = &falu->image->field;
   uint32_t converted[RADIX_MAX_LIMBS];
   const uint32_t* word = converted;
@@ -98,7 +98,7 @@ static void write_element(const struct falu* falu, const struct falu_routine* ro
 }
 
 static int start(const struct falu* falu, const struct falu_routine* routine,
-                 const void* const inputs[], enum form form) {
+                 const void* const inputs[], enum falu_form form) {
   if (falu_is_busy(falu)) return FALU_BUSY;
   for (uint32_t i = 0; i < routine->inputs; ++i) {
     const struct falu_place* place = &routine->places[i];
@@ -129,7 +129,7 @@ static void read_bytes(const struct falu* falu, const struct falu_place* place, 
 }
 
 static void read_element(const struct falu* falu, const struct falu_place* place, void* port,
-                         enum form form) {
+                         enum falu_form form) {
   uint32_t unconverted[RADIX_MAX_LIMBS];
   uint32_t* word = form == AS_BYTES ? unconverted : (uint32_t*)port + word_offset(falu, place);
   const volatile uint32_t* beats = &falu->base[RAM + place->address * RAM_STRIDE];
@@ -140,7 +140,7 @@ static void read_element(const struct falu* falu, const struct falu_place* place
 }
 
 static int finish(const struct falu* falu, const struct falu_routine* routine,
-                  void* const outputs[], enum form form) {
+                  void* const outputs[], enum falu_form form) {
   while (falu_is_busy(falu)) {
   }
   falu_acknowledge(falu);

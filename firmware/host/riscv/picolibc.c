@@ -21,6 +21,6 @@ __attribute__((weak)) FILE* const stdin = &console;
 __attribute__((weak)) FILE* const stdout = &console;
 __attribute__((weak)) FILE* const stderr = &console;
 
-__attribute__((weak)) void _exit(int code) {
-  for (;;) *(volatile int*)ISOVP_EXIT = code;
+__attribute__((weak)) void _exit(int status) {
+  for (;;) *(volatile int*)ISOVP_EXIT = status;
 }

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "tests/platform/cli/command_line.hpp"
 #include "tests/support/branches.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/program.hpp"
@@ -9,7 +10,6 @@ namespace {
 
 using Catch::Contains;
 using nlohmann::json;
-using Words = std::vector<std::string>;
 
 /// With x = 2, `total` is 4, 24 and 156 after the runs of the loop, and r is 312.
 constexpr std::string_view program = R"(kernel grow(a: fp, b: fp) -> (c: fp) {
