@@ -22,6 +22,10 @@ std::vector<std::string> Yosys::ingredients(std::string_view script,
   return parts;
 }
 
+bool Yosys::knows(const std::string& command, std::string_view option) const {
+  return run_process(program_, {"-h", command}).output.find(option) != std::string::npos;
+}
+
 void Yosys::run(std::string_view script, std::span<const RtlFile> files,
                 const std::filesystem::path& work, std::string_view what) const {
   write_rtl_files(files, work / "rtl");

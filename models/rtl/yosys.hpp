@@ -25,6 +25,9 @@ class Yosys {
   void run(std::string_view script, std::span<const RtlFile> files,
            const std::filesystem::path& work, std::string_view what) const;
 
+  /// Whether this version's command has the option.
+  [[nodiscard]] bool knows(const std::string& command, std::string_view option) const;
+
   [[nodiscard]] const std::string& version() const { return version_; }
 
  private:

@@ -77,7 +77,10 @@ Ecp5Netlist synthesize_for_ecp5(const Machine& machine, const std::string& rtl_d
   // Block RAMs are counted later, since those that hold only padding have yet to go.
   require_room(machine.design, board, {.dsp = ecp5_resources(blocks).dsp});
 
-  const std::string second = script("ecp5_logic.ys");
+  std::string second = script("ecp5_logic.ys");
+  // Later versions default to ABC9, which cannot work on the cell library as design.il holds it.
+  if (yosys.knows("synth_ecp5", "-noabc9"))
+    second = replace_all(second, "-nowidelut", "-nowidelut -noabc9");
   ingredients.push_back(second);
   const fs::path logic = cached_build("result", ingredients, [&](const fs::path& work) {
     fmt::print(stderr, "isovp: mapping its logic\n");
