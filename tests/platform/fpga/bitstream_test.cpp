@@ -136,10 +136,15 @@ TEST_CASE("a design that does not fit is refused before routing", "[extended]") 
   const Scratch folder;
   const Words command = {"bitstream",  folder.path(), "--design",
                          "mont-small", "--set",       "hash.algorithm=none"};
-  check_failure(2, command + Words{"--prime", "x25519", "--set", "mul.interval=1"},
-                "multipliers, of 156; set mul.tile to 18x18, raise mul.interval");
-  check_failure(2, command + Words{"--prime", "2^31-1", "--set", "rom.words=131072"},
-                "block RAMs, of 208; lower rom.words");
+  for (const auto& [more, cause] : std::vector<std::pair<Words, std::string>>{
+           {{"--prime", "x25519", "--set", "mul.interval=1"},
+            "multipliers, of 156; set mul.tile to 18x18, raise mul.interval"},
+           {{"--prime", "2^31-1", "--set", "rom.words=131072"},
+            "block RAMs, of 208; lower rom.words"}}) {
+    const Finished refused = isovp(command + more);
+    CHECK_THAT(refused.err, Contains(cause));
+    CHECK(refused.status == 2);
+  }
   CHECK(fs::is_empty(folder.path()));
 }
 

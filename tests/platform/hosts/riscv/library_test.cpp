@@ -30,7 +30,9 @@ TEST_CASE("with picolibc a program has the console, a heap and exit", "[extended
     return Words{"run", compile_text(scratch, needs_library, {"-O2", "-DLEAST=" + least, "-lm"})} +
            quickly;
   };
-  CHECK(check_failure(1, run("0"), "exits with 4")["console"] == "5 0.50 7\nbye\n");
+  const nlohmann::json report = isovp(run("0") + Words{"--json"}).json();
+  CHECK(report["console"] == "5 0.50 7\nbye\n");
+  CHECK(report["exit_code"] == 4);
   const Finished failed = isovp(run("1UL << 60"));
   CHECK(failed.status == 3);
   CHECK_THAT(failed.out, Catch::Contains("isovp_cycles() > LEAST"));
