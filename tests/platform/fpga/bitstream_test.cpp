@@ -196,7 +196,7 @@ TEST_CASE("mont-small with a prime of 61 bits routes at 50 MHz", "[extended]") {
 }
 
 TEST_CASE("the ULX3S's top level verifies a signature of SQIsign", "[extended]") {
-  const Words machine = {"--design", "mont-small", "--prime", "sqisign1"};
+  const Words machine = {"--design", "mont-small", "--prime", "sqisign1", "--set", "clock_mhz=40"};
   const VirtualBoard board({}, machine, on_ulx3s);
   const auto file = nlohmann::json::parse(read_file(source_path("tests/data/sqisign_cases.json")));
   const auto good = std::ranges::find_if(file["cases"], [](const nlohmann::json& each) {
