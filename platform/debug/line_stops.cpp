@@ -12,8 +12,8 @@ namespace {
 struct Provenance {
   RomAddress written_at = 0;
   bool is_own = false;  ///< The line has computed it.
-  bool is_result =
-      false;  ///< It is the line's result or follows from it, so a later copy reads it.
+  /// It is the line's result or follows from it, so a later copy reads it.
+  bool is_result = false;
 };
 
 bool is_same(SourceLine a, SourceLine b) { return a.file == b.file && a.line == b.line; }
