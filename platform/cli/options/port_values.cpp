@@ -149,15 +149,20 @@ void InputOptions::declare(Arguments& arguments) {
   arguments.text("--inputs", "FILE", file_, "A JSON object of inputs; --in overrides it");
 }
 
+const Source& InputOptions::file_source() const {
+  if (!file_source_) file_source_ = Source::read(file_);
+  return *file_source_;
+}
+
 PortData InputOptions::read(const Entry& routine, const Representation& representation) const {
   PortData inputs = parse_assignments(assignments_, routine, representation);
-  if (!file_.empty()) inputs.merge(parse_input_file(Source::read(file_), routine, representation));
+  if (!file_.empty()) inputs.merge(parse_input_file(file_source(), routine, representation));
   return inputs;
 }
 
 std::string InputOptions::text() const {
   return fmt::format("{}{}", fmt::join(assignments_, "\n"),
-                     file_.empty() ? "" : "\n" + Source::read(file_).text());
+                     file_.empty() ? "" : "\n" + file_source().text());
 }
 
 void add_outputs(Report& report, const Entry& entry, const PortData& outputs,

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "models/support/source.hpp"
 #include "platform/cli/command.hpp"
 #include "platform/driver/port_data.hpp"
 
@@ -25,8 +27,12 @@ class InputOptions {
   [[nodiscard]] std::string text() const;
 
  private:
+  /// Read once, since the file may be a pipe.
+  [[nodiscard]] const Source& file_source() const;
+
   std::vector<std::string> assignments_;
   std::string file_;
+  mutable std::optional<Source> file_source_;
 };
 
 /// Keeps long integers exact. Throws InputError.

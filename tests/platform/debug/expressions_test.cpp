@@ -143,5 +143,21 @@ TEST_CASE("debug and profile draw the inputs that are not given") {
   CHECK(debug["commands"][0]["values"]["k"] == debug["drawn"]["k"]);
 }
 
+TEST_CASE("debug and profile take their inputs from a pipe") {
+  const Scratch scratch;
+  const std::string file = scratch.write("a.uc", chain);
+  for (const std::string command : {"debug", "profile"}) {
+    const auto run = run_program(Words{"bash", "-c",
+                                       R"("$@" --inputs <(echo '{"a": [1, 1]}') --json </dev/null)",
+                                       "bash", isovp_path(), command, file} +
+                                 quickly);
+    INFO(run.out);
+    REQUIRE(run.status == 0);
+    const json drawn = json::parse(run.out)["drawn"];
+    CHECK(drawn.size() == 2);
+    CHECK(!drawn.contains("a"));
+  }
+}
+
 }  // namespace
 }  // namespace isovp::test
