@@ -2,4 +2,4 @@ isovp_room(cosim USES isovp::cycle isovp::riscv isovp::traces HIDES isovp::refer
 
 # These are compiled with the Verilated RTL when it is first used, so the build needs no Verilator.
 isovp_embed(isovp_cosim plugin_sources ${CMAKE_CURRENT_SOURCE_DIR}/plugin
-            rtl_instance.hpp runtime.cc verilated_instance.cc)
+            fast_operators.hpp rtl_instance.hpp runtime.cc snapshot.hpp verilated_instance.cc)

@@ -5,6 +5,7 @@
 
 #include "models/bus/map/register_map.hpp"
 #include "models/rtl/cgrha_shape.hpp"
+#include "models/support/workers.hpp"
 #include "platform/cosim/packed_value.hpp"
 #include "platform/cosim/signal_groups.hpp"
 #include "traces/vcd_importer.hpp"
@@ -35,7 +36,7 @@ class RtlCore::Waves {
                    : nullptr),
         port_(waveform, core.machine_, "rtl"),
         bus_(waveform),
-        inside_(waveform, core.instance_->dump(), "rtl.top", "clk_i") {}
+        inside_(waveform, core.rtl_->instance().dump(), "rtl.top", "clk_i") {}
 
   void update(const RtlCycle& now, RtlInstance& instance) {
     if (model_) model_->update();
@@ -58,7 +59,7 @@ RtlCore::RtlCore(const Machine& machine, RtlLibrary library, const PowerUp& powe
       library_(library),
       power_up_(power_up),
       audience_(audience),
-      instance_(library.instantiate(power_up)),
+      rtl_(powered_up()),
       has_rocc_(has_rocc_rtl(machine.design)),
       resolver_(machine.design),
       ram_(machine.design.ram_words) {
@@ -68,6 +69,10 @@ RtlCore::RtlCore(const Machine& machine, RtlLibrary library, const PowerUp& powe
 }
 
 RtlCore::~RtlCore() = default;
+
+std::unique_ptr<RtlLookahead> RtlCore::powered_up() const {
+  return std::make_unique<RtlLookahead>(library_.instantiate(power_up_), has_spare_core());
+}
 
 void RtlCore::power_up_at_reset(const PowerUp& power_up) {
   power_up_ = power_up;
@@ -84,7 +89,7 @@ void RtlCore::note_register_write(std::uint32_t offset, std::uint32_t value) {
 void RtlCore::settle(bool reset_n) {
   if (!reset_n) {
     if (failure_ || wants_power_up_) {
-      instance_ = library_.instantiate(power_up_);
+      rtl_ = powered_up();
       if (audience_.lockstep != nullptr) audience_.lockstep->power_up();
       failure_.reset();
       wants_power_up_ = has_been_reset_ = false;
@@ -115,7 +120,7 @@ void RtlCore::settle(bool reset_n) {
   if (waves_ && audience_.recorder->wants(clock_)) {
     // Verilator shows the pins as they were at the latest evaluation.
     if (inputs.halt) evaluate(false);
-    waves_->update(now_, *instance_);
+    waves_->update(now_, rtl_->instance());
     audience_.recorder->write(clock_);
   }
   ++clock_.number;
@@ -149,14 +154,14 @@ void RtlCore::serve_rocc() {
   if (out.launch && audience_.lockstep != nullptr) audience_.lockstep->launch(rocc_.record.entry);
   if (!rocc_.active() || out.running || out.ram_write == 0) return;
   PackedBits bits{};
-  instance_->read_ram_data(bits);
+  rtl_->read_ram_data(bits);
   rocc_.record.items.push_back(
       {static_cast<RamAddress>(out.ram_address), unpack_value(machine_.representation, bits)});
 }
 
 void RtlCore::evaluate(bool clock) {
   try {
-    instance_->evaluate(clock, now_.inputs, now_.outputs);
+    rtl_->evaluate(clock, now_.inputs, now_.outputs);
   } catch (const std::runtime_error& error) {
     breach(error.what());
   }
@@ -198,7 +203,7 @@ void RtlCore::read_ram_writes() {
     }
   }
   PackedBits bits{};
-  instance_->read_ram_data(bits);
+  rtl_->read_ram_data(bits);
   const unsigned address_bits = bits_for(machine_.design.ram_words);
   for (unsigned lane = 0; lane < machine_.write_lanes(); ++lane) {
     if (!writes(lane)) continue;

@@ -10,6 +10,7 @@
 #include "platform/cosim/lockstep.hpp"
 #include "platform/cosim/rocc_master.hpp"
 #include "platform/cosim/rtl_library.hpp"
+#include "platform/cosim/rtl_lookahead.hpp"
 #include "platform/cosim/word_resolver.hpp"
 #include "traces/wave_recorder.hpp"
 
@@ -67,11 +68,12 @@ class RtlCore {
   /// For cycles that have passed outside the runs, and that a trace window counts.
   void resume_at(Cycle elapsed) { clock_.elapsed = elapsed; }
   /// Since power-up.
-  [[nodiscard]] LineCoverage line_coverage() const { return read_line_coverage(*instance_); }
+  [[nodiscard]] LineCoverage line_coverage() const { return read_line_coverage(rtl_->instance()); }
 
  private:
   class Waves;
 
+  [[nodiscard]] std::unique_ptr<RtlLookahead> powered_up() const;
   void evaluate(bool clock);
   void read_sample();
   void read_ram_writes();
@@ -86,7 +88,7 @@ class RtlCore {
   RtlLibrary library_;
   PowerUp power_up_;
   Audience audience_;
-  std::unique_ptr<RtlInstance> instance_;
+  std::unique_ptr<RtlLookahead> rtl_;
   std::unique_ptr<Waves> waves_;
   AxiMaster master_;
   RoccMaster rocc_;

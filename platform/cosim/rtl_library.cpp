@@ -86,6 +86,11 @@ fs::path runtime_object(const Tools& tools) {
                       });
 }
 
+/// A user's RTL may print, which must not happen ahead of time, or hold what Verilator cannot save.
+bool is_savable(const RtlBuild& build) {
+  return build.directory.empty() && !build.waves && !build.coverage;
+}
+
 Arguments verilator_flags(std::string_view top, const std::vector<RtlFile>& files,
                           const RtlBuild& build) {
   Arguments flags = {"--cc", "--top-module", std::string(top), "--prefix", "Vrtl"};
@@ -98,6 +103,7 @@ Arguments verilator_flags(std::string_view top, const std::vector<RtlFile>& file
     flags = flags + Arguments{"--trace", "--no-trace-params", "--trace-max-width", "2048"};
   }
   if (build.coverage) flags.emplace_back("--coverage-line");
+  if (is_savable(build)) flags.emplace_back("--savable");
   std::set<std::string> header_folders;
   for (const RtlFile& file : files) {
     if (file.is_header()) {
@@ -110,14 +116,18 @@ Arguments verilator_flags(std::string_view top, const std::vector<RtlFile>& file
 }
 
 Arguments optimiser_flags(const RtlBuild& build) {
-  // A trace is for one look at a failure, and -O2 would take longer than it saves.
+  // A trace is for one look at a failure, and -O3 would take longer than it saves.
   if (build.waves) return {"-O1"};
-  // Verilator's wide additions are loops of three or four words.
-  Arguments flags = {"-O2", "-fpeel-loops"};
+  // Verilator's wide operators are short loops, and a multiplier's many small products vectorize.
+  Arguments flags = {"-O3"};
 #ifdef __x86_64__
   // Unlike -march=native, these enter the cache's key, and machines may share a cache.
   if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) {
     flags = flags + Arguments{"-mavx2", "-mbmi2"};
+  }
+  if (__builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl") &&
+      __builtin_cpu_supports("avx512bw")) {
+    flags = flags + Arguments{"-mavx512dq", "-mavx512vl", "-mavx512bw"};
   }
 #endif
   return flags;
@@ -148,8 +158,10 @@ fs::path built_library(const Machine& machine, const RtlBuild& build) {
       compile_flags() +
       Arguments{fmt::format("-DVM_TRACE={:d}", build.waves),
                 fmt::format("-DVM_COVERAGE={:d}", build.coverage),
+                fmt::format("-DISOVP_SAVABLE={:d}", is_savable(build)),
                 fmt::format("-DISOVP_ROCC={:d}", has_rocc_rtl(machine.design)),
-                fmt::format("-DISOVP_LONE={:d}", !machine.design.system().runs_microcode), "-c"};
+                fmt::format("-DISOVP_LONE={:d}", !machine.design.system().runs_microcode),
+                "-c"};
   const Arguments fast = optimiser_flags(build) + Arguments{"fast.cc"};
 
   Arguments ingredients = tools.identity() + verilate + compile + fast + plugin_texts();

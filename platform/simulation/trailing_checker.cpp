@@ -1,11 +1,11 @@
 #include "platform/simulation/trailing_checker.hpp"
 
 #include <algorithm>
-#include <condition_variable>
-#include <mutex>
+#include <atomic>
 #include <thread>
 
 #include "models/execution/decoded_block.hpp"
+#include "models/support/batch_ring.hpp"
 
 namespace isovp {
 namespace {
@@ -83,54 +83,37 @@ class CheckBatch {
 
 }  // namespace
 
-/// Takes batches through a ring. Its destructor waits until all are checked.
+/// Its destructor waits until all batches are checked.
 class TrailingChecker::Thread {
  public:
   Thread(Checker& checker, unsigned limbs)
-      : ring_(ring_size, CheckBatch(limbs)), thread_([this, &checker] { serve(checker); }) {}
+      : ring_(CheckBatch(limbs)), thread_([this, &checker] { serve(checker); }) {}
 
   ~Thread() {
-    send(/*is_last=*/true);
+    ring_.send();
+    ring_.close();
     thread_.join();
   }
 
-  CheckBatch& batch() { return ring_[sent_ % ring_size]; }
+  CheckBatch& batch() { return ring_.open_batch(); }
 
   /// After adding to the batch.
-  Verdict go_on() { return batch().is_full() ? send(/*is_last=*/false) : Verdict::go_on; }
-
- private:
-  static constexpr std::size_t ring_size = 4;
-
-  Verdict send(bool is_last) {
-    std::unique_lock lock(mutex_);
-    ++sent_;
-    is_closed_ = is_last;
-    changed_.notify_one();
-    changed_.wait(lock, [&] { return sent_ - checked_ < ring_size; });
+  Verdict go_on() {
+    if (!batch().is_full()) return Verdict::go_on;
+    ring_.send();
     return has_mismatch_ ? Verdict::stop : Verdict::go_on;
   }
 
+ private:
   void serve(Checker& checker) {
-    std::unique_lock lock(mutex_);
-    while (!is_closed_ || checked_ < sent_) {
-      changed_.wait(lock, [&] { return checked_ < sent_; });
-      lock.unlock();
-      ring_[checked_ % ring_size].hand_to(checker);
-      lock.lock();
-      ++checked_;
+    while (CheckBatch* batch = ring_.receive()) {
+      batch->hand_to(checker);
       has_mismatch_ = checker.mismatch().has_value();
-      changed_.notify_one();
     }
   }
 
-  std::vector<CheckBatch> ring_;
-  std::mutex mutex_;  ///< For the four below.
-  std::size_t sent_ = 0;
-  std::size_t checked_ = 0;
-  bool is_closed_ = false;
-  bool has_mismatch_ = false;
-  std::condition_variable changed_;
+  BatchRing<CheckBatch> ring_;
+  std::atomic<bool> has_mismatch_ = false;
   std::thread thread_;
 };
 

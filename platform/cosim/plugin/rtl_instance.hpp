@@ -36,6 +36,10 @@ struct RtlInputs {
   bool valid = false, write = false;
   std::uint32_t address = 0;
   std::uint64_t data = 0;
+
+#if __cplusplus >= 202002L  // The Verilated side is C++17.
+  bool operator==(const RtlInputs&) const = default;
+#endif
 };
 
 struct RtlOutputs {
@@ -73,6 +77,12 @@ class RtlInstance {
   virtual void evaluate(bool clock, const RtlInputs& inputs, RtlOutputs& outputs) = 0;
   /// Of isovp_multiplier, it is the product.
   virtual void read_ram_data(PackedBits& bits) const = 0;
+  /// How many limbs that fills.
+  [[nodiscard]] virtual unsigned ram_data_limbs() const = 0;
+
+  /// Keeps the whole state for restore(). Returns false unless the library was built for it.
+  virtual bool save() = 0;
+  virtual void restore() = 0;
 
   /// VCD text of what changed since the last call; at the first, the header too. Empty unless the
   /// library was built for it, and valid until the next call.

@@ -13,6 +13,7 @@
 
 #include <verilated.cpp>
 #include <verilated_cov.cpp>
+#include <verilated_save.cpp>
 #include <verilated_threads.cpp>
 #include <verilated_vcd_c.cpp>
 

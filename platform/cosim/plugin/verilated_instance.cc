@@ -5,8 +5,12 @@
 #include <string>
 
 #include "Vrtl.h"
+#include "fast_operators.hpp"
 #include "rtl_instance.hpp"
 
+#if ISOVP_SAVABLE
+#include "snapshot.hpp"
+#endif
 #if VM_TRACE
 #include <verilated_vcd_c.h>
 #endif
@@ -74,6 +78,7 @@ class VerilatedInstance final : public RtlInstance {
   }
 
   void read_ram_data(PackedBits& bits) const override { copy_port(top_.trace_product_o, bits); }
+  unsigned ram_data_limbs() const override { return (sizeof top_.trace_product_o + 7) / 8; }
 #else
   void evaluate(bool clock, const RtlInputs& in, RtlOutputs& out) override {
     Verilated::threadContextp(context_.get());
@@ -134,7 +139,24 @@ class VerilatedInstance final : public RtlInstance {
   }
 
   void read_ram_data(PackedBits& bits) const override { copy_port(top_.trace_ram_data_o, bits); }
+  unsigned ram_data_limbs() const override { return (sizeof top_.trace_ram_data_o + 7) / 8; }
 #endif
+
+  bool save() override {
+#if ISOVP_SAVABLE
+    SnapshotWriter writer(snapshot_);
+    writer << top_;
+    writer.flush();
+#endif
+    return ISOVP_SAVABLE;
+  }
+
+  void restore() override {
+#if ISOVP_SAVABLE
+    SnapshotReader reader(snapshot_);
+    reader >> top_;
+#endif
+  }
 
   std::string_view dump() override {
 #if VM_TRACE
@@ -160,6 +182,7 @@ class VerilatedInstance final : public RtlInstance {
  private:
   std::unique_ptr<VerilatedContext> context_;
   Vrtl top_;
+  std::string snapshot_;
 #if VM_TRACE
   TextSink sink_;
   VerilatedVcdC vcd_{&sink_};

@@ -1,5 +1,5 @@
-// Long runs take shortcuts: whole blocks, a trailing GMP check, and skipped clock edges. A trace
-// switches all of them off, and so shows what they must give.
+// Long runs take shortcuts: whole blocks, a trailing GMP check, skipped clock edges, and RTL that
+// runs ahead. A trace or a single core switches them off, and so shows what they must give.
 #include <sched.h>
 
 #include "tests/platform/cli/command_line.hpp"
@@ -26,9 +26,7 @@ nlohmann::json same_without_shortcuts(const Words& command) {
   return expected;
 }
 
-TEST_CASE("a long run gives the same results, counts and failures with every shortcut") {
-  const Scratch scratch;
-  const std::string program = scratch.write("a.uc", R"(
+constexpr const char* long_program = R"(
     kernel step(a: fp2, b: fp2) -> (c: fp2, d: fp2) {
       c = a * b + a
       d = b * b - c
@@ -39,7 +37,11 @@ TEST_CASE("a long run gives the same results, counts and failures with every sho
         a, b = step(a, b)
       }
       r = a + b
-    })");
+    })";
+
+TEST_CASE("a long run gives the same results, counts and failures with every shortcut") {
+  const Scratch scratch;
+  const std::string program = scratch.write("a.uc", long_program);
   const std::string design = GENERATE("falu", "falu-dual", "mont", "qmm2", "ffm1");
   const std::string level = GENERATE("tlm", "cycle");
   const Words run = {"run", program, "--design", design, "--level", level, "--random", "2"};
@@ -55,6 +57,21 @@ TEST_CASE("a long run gives the same results, counts and failures with every sho
     CHECK_THAT(same_without_shortcuts(run + Words{"--max-cycles", std::to_string(limit)})["error"],
                Catch::Contains("--max-cycles"));
   }
+}
+
+TEST_CASE("Verilated RTL that has run ahead goes back for a late error") {
+  const Scratch scratch;
+  const std::string program = scratch.write("a.uc", long_program);
+  const std::string level = GENERATE("rtl", "cosim");
+  const Words run = {"run", program, "--prime", "p434", "--level", level, "--random", "2"};
+  const nlohmann::json whole = same_without_shortcuts(run);
+  REQUIRE(whole["cycles"]["total"] > 10'000);
+
+  const Words late_error = {"--inject", std::to_string(int{whole["ops"]["checked"]} * 3 / 8)};
+  CHECK(same_without_shortcuts(run + late_error).contains("error"));
+  if (level != "rtl") return;
+  // Unchecked, the run goes on from the restored state to a wrong result.
+  CHECK(same_without_shortcuts(run + late_error + Words{"--no-check"})["out"] != whole["out"]);
 }
 
 TEST_CASE("a block that has passed is judged anew when it begins otherwise") {
