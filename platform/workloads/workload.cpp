@@ -10,7 +10,7 @@ void Workload::report(const Entry& step, const RunResult& run, Measurement& row)
 
 Measurement Workload::measure(const Setup& setup, const SimulationOptions& options) {
   auto [machine, image] = load(setup);
-  Simulation simulation(std::move(machine), std::move(image), options);
+  Simulation simulation(std::move(machine), std::move(image), adjusted(options));
   return run(simulation);
 }
 

@@ -47,6 +47,11 @@ class Workload {
   /// What the user chose, with the workload's own design and prime in place of any that were left
   /// out. A workload that overrides this also applies it in load().
   [[nodiscard]] virtual MachineChoice completed(MachineChoice choice) const { return choice; }
+  /// The options for running its steps. One whose microcode prints only for its own checks gives
+  /// them a printer that keeps those lines from the user.
+  [[nodiscard]] virtual SimulationOptions adjusted(SimulationOptions options) const {
+    return options;
+  }
   /// Compiles the firmware. Throws InputError.
   virtual StoredImage load(const Setup& setup) = 0;
   /// The entries that make up the work, in order.

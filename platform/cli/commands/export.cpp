@@ -58,7 +58,7 @@ class Export final : public Command {
   static Cycle record(Workload& workload, const StoredImage& rom, const SimulationOptions& settings,
                       BusScript& script) {
     if (!workload.runs_on_host(rom.machine.design)) {
-      Simulation simulation(rom.machine, rom.image, settings);
+      Simulation simulation(rom.machine, rom.image, workload.adjusted(settings));
       simulation.watch_bus(std::bind_front(&BusScript::on_transfer, &script));
       return workload.run(simulation).total.cycles;
     }

@@ -25,14 +25,16 @@ class ProfileCommand final : public Command {
     const auto [machine, image] = workload->load(options.setup());
     const std::vector<const Entry*> entries = chosen_.entries(*workload, image, machine);
     Profiler profiler(machine, image);
-    Simulation simulation(machine, image, options.simulation());
+    Simulation simulation(machine, image, workload->adjusted(options.simulation()));
     simulation.attach(profiler);
 
     Report report;
     report.json = setting_json(machine, simulation.options());
     Cycle total = 0;
+    PortData inputs;
     for (const Entry* entry : entries) {
-      const Cycle cycles = simulation.run(*entry, workload->inputs(machine, *entry)).cycles;
+      inputs = workload->inputs(machine, *entry);
+      const Cycle cycles = simulation.run(*entry, inputs).cycles;
       if (!chosen_.is_file()) report.json["cycles"][entry->name] = cycles;
       total += cycles;
     }
@@ -40,8 +42,7 @@ class ProfileCommand final : public Command {
     add_heading(report,
                 chosen_.title(*workload, entries.size() == 1 ? entries[0]->name : "", options),
                 setting_text(machine, simulation.options()), total);
-    chosen_.add_drawn_inputs(report, *entries[0], workload->inputs(machine, *entries[0]),
-                             machine.representation);
+    chosen_.add_drawn_inputs(report, *entries.back(), inputs, machine.representation);
     add_profile(report, profiler.profile(), top_);
     return report;
   }

@@ -60,6 +60,12 @@ class CglWorkload final : public Workload {
       : message_(parse_hex_bytes(values.at("--message"), "--message")) {}
 
  private:
+  /// The microcode prints the j-invariants for CglHasher.
+  [[nodiscard]] SimulationOptions adjusted(SimulationOptions options) const override {
+    options.printer = [](const std::string& /*line*/) {};
+    return options;
+  }
+
   StoredImage load(const Setup& setup) override {
     return load_cgl("", setup.choice, message_.size());
   }

@@ -11,6 +11,7 @@
 #include "models/support/error.hpp"
 #include "models/support/files.hpp"
 #include "models/support/text.hpp"
+#include "models/support/workers.hpp"
 #include "platform/workloads/hex_input.hpp"
 
 namespace isovp {
@@ -121,6 +122,7 @@ std::optional<Bytes> CsidhWorkload::reference_result(const Entry& step) {
 }
 
 void CsidhWorkload::begin_reference(const Entry& step) {
+  if (!has_spare_core()) return;
   begun_ = std::async(std::launch::async, [this, step] { return reference_result(step); });
 }
 

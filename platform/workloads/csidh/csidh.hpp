@@ -23,7 +23,7 @@ class CsidhWorkload final : public Workload {
   StoredImage load(const Setup& setup) override;
   [[nodiscard]] std::vector<std::string> steps() const override { return {"keygen", "derive"}; }
   PortData inputs(const Machine& machine, const Entry& step) override;
-  /// Begins the work of verify() on a thread, beside the machine's run.
+  /// Begins the work of verify() on a thread, beside the machine's run, if a core is spare.
   void begin_reference(const Entry& step);
   void verify(const Machine& machine, const Entry& step, const PortData& outputs) override;
   [[nodiscard]] std::string input_text() const override;

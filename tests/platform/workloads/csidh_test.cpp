@@ -1,10 +1,14 @@
 #include "platform/workloads/csidh/csidh.hpp"
 
 #include <cmath>
+#include <filesystem>
 #include <list>
 #include <random>
 
+#include <sched.h>
+
 #include "models/reference/integers.hpp"
+#include "models/support/text.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/csidh.hpp"
 #include "tests/support/seed.hpp"
@@ -165,6 +169,23 @@ TEST_CASE("the cycles of an action vary with the seed, and their mean does not w
     const Estimate other = estimate(key);
     CHECK(std::abs(other.mean - dummies.mean) < 5 * std::sqrt(other.variance + dummies.variance));
   }
+}
+
+TEST_CASE("csidh starts no thread for its reference on a single core") {
+  cpu_set_t one_core;
+  CPU_ZERO(&one_core);
+  CPU_SET(sched_getcpu(), &one_core);
+  REQUIRE(sched_setaffinity(0, sizeof one_core, &one_core) == 0);
+  const auto threads = [] {
+    return std::distance(std::filesystem::directory_iterator("/proc/self/task"), {});
+  };
+  CsidhWorkload workload({{"--sk", csidh512_key}, {"--pk", ""}, {"--seed", ""}});
+  const auto [machine, image] = workload.load({});
+  const auto before = threads();
+  workload.begin_reference(image.entry("keygen"));
+  CHECK(threads() == before);
+  CHECK_NOTHROW(workload.verify(machine, image.entry("keygen"),
+                                {{"pk", {{}, parse_hex_bytes(csidh512_public_key, "pk")}}}));
 }
 
 }  // namespace

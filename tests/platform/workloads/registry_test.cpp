@@ -1,4 +1,5 @@
 #include "models/support/files.hpp"
+#include "models/support/text.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/rtl.hpp"
@@ -67,6 +68,22 @@ TEST_CASE("every command that takes a workload takes cgl, with its message") {
              Catch::Contains("the workload kem takes no --message"));
   CHECK_THAT(isovp({"check", "cgl", "--firmware", "my.uc"}).err,
              Catch::Contains("needs the workload kem"));
+}
+
+TEST_CASE("profile and export show what a workload prints, but not cgl's j-invariants") {
+  const Scratch folder;
+  for (const Arguments& command :
+       {Arguments{"profile", "cgl"}, {"export", folder.path("out"), "--workload", "cgl"}}) {
+    const Finished finished = with_cube(command);
+    CHECK(finished.status == 0);
+    CHECK(finished.err.empty());
+  }
+  CHECK_THAT(with_cube({"profile", "talking"}).err, Catch::Contains("x = 0x0"));
+}
+
+TEST_CASE("profile asks a workload for each step's inputs once") {
+  const std::string said = with_cube({"profile", "talking"}).err;
+  CHECK(std::ranges::count(split(said, '\n'), "inputs of talk") == 1);
 }
 
 TEST_CASE("a file is still a file if a workload has its name") {
