@@ -103,6 +103,7 @@ Prime chosen_prime(const Design& design, const MachineChoice& choice) {
 
 Machine machine_of_system(const Design& design, const Prime& prime) {
   if (design.system().runs_microcode) return elaborate(design, prime);
+  require_field(prime);
   Machine machine{design, prime};
   if (design.system().kind == SystemKind::lone_multiplier)
     machine.representation = find_representation(design, prime);

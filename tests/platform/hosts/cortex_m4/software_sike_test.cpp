@@ -113,6 +113,8 @@ TEST_CASE("the design prints as a file that loads again") {
   CHECK_THAT(text, Catch::Contains("fp_mul = 1011") && !Catch::Contains("[mul]"));
   const Scratch scratch;
   CHECK(isovp({"designs", scratch.write("mine.toml", text)}).out == text);
+  check_failure(2, {"designs", "--design", "cortex-m4", "--prime", "15"}, "15 is not a prime");
+  check_failure(2, {"designs", "cortex-m4", "--set", "prime=15"}, "15 is not a prime");
   check_failure(2, {"designs", scratch.write("odd.toml", text + "[ram]\nwords = 9\n")},
                 "'ram.words' has no meaning");
 }
