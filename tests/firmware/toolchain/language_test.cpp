@@ -1,43 +1,15 @@
+// What the statements and built-in routines of the language compute.
+
 #include <fmt/format.h>
 
-#include "firmware/toolchain/compiler.hpp"
-#include "firmware/toolchain/syntax/syntax.hpp"
-#include "models/reference/integers.hpp"
 #include "models/reference/sike.hpp"
-#include "models/support/error.hpp"
-#include "models/support/text.hpp"
-#include "platform/workloads/loading.hpp"
-#include "tests/support/catch.hpp"
-#include "tests/support/program.hpp"
+#include "tests/firmware/toolchain/run_microcode.hpp"
 
-namespace isovp {
+namespace isovp::test {
 namespace {
 
 using Catch::Contains;
 using nlohmann::json;
-using Words = std::vector<std::string>;
-
-test::Finished run(const std::string& text, const Words& arguments = {}) {
-  const test::Scratch scratch;
-  Words words = {"run",   scratch.write("program.uc", text), "--prime", "p434", "--level", "tlm",
-                 "--json"};
-  words.insert(words.end(), arguments.begin(), arguments.end());
-  return test::isovp(words);
-}
-
-json out_of(const std::string& text, const Words& arguments = {}) {
-  const test::Finished finished = run(text, arguments);
-  CAPTURE(text, finished.err);
-  REQUIRE(finished.status == 0);
-  return finished.json()["out"];
-}
-
-json example(const std::string& name, Words arguments) {
-  arguments.insert(
-      arguments.begin(),
-      {"run", test::source_path("firmware/microcode/examples/" + name), "--prime", "p434"});
-  return test::isovp_json(arguments);
-}
 
 TEST_CASE("integers are worked out at compile time") {
   const auto [expression, value] = GENERATE(table<std::string, std::string>(
@@ -118,7 +90,7 @@ TEST_CASE("an assertion that a const reaches is checked") {
            number + ")\nroutine f() -> (y: fp) { y = K^2 }";
   };
   CHECK(out_of(with("9"))["y"] == "0x9");
-  const test::Finished failed = run(with("-1"));
+  const Finished failed = run_microcode(with("-1"));
   CHECK(failed.status == 1);
   CHECK_THAT(failed.err, Contains("program.uc:3:") && Contains("not a square"));
 }
@@ -133,7 +105,8 @@ TEST_CASE("an assertion compares integers as they are, also in arrays") {
                                         {"[1, x] == [1, P + 5]", 0},
                                         {"[1, x] != [1, 5]", 1}}));
   CAPTURE(condition);
-  CHECK(run("routine f(x: fp) { assert " + condition + " }", {"--in", "x=5"}).status == status);
+  CHECK(run_microcode("routine f(x: fp) { assert " + condition + " }", {"--in", "x=5"}).status ==
+        status);
 }
 
 TEST_CASE("each index and bound is evaluated once, from left to right") {
@@ -162,38 +135,10 @@ TEST_CASE("a scalar result has no more bits than its type") {
       " k, ks, whole = b[0..1], [b, s], b\n}";
   CHECK(out_of(text, {"--in", "b=FDFE", "--in", "s=0xfff"}) ==
         json{{"k", "0xd"}, {"ks", {"0x6fd", "0x7ff"}}, {"whole", "FDFE"}});
-  CHECK(run("routine f(k: scalar[12]) -> (k: scalar[13]) {}", {"--in", "k=1"}).json()["cycles"] ==
-        run("routine f(k: bytes[2]) -> (k: bytes[2]) {}", {"--in", "k=0100"}).json()["cycles"]);
-}
-
-TEST_CASE("check finds unknown names in code that no entry reaches") {
-  const test::Scratch scratch;
-  const test::Finished checked = test::isovp({"check", "--json", scratch.write("a.uc", R"(
-routine unused(x: Nothing, n: int) -> (y: fp[n]) {
-  y = nowhere(nothing)
-  for i in 0..n { y[i] = [j * i for j in 0..P][0] }
-  repeat b in bits(key, 2) { lost[0] = select(b, i, later) }
-  later = 1
-}
-routine main(x: fp) -> (y: fp) {
-  y = x
-  if 0 { y = invv(x) }
-  if 0 { repeat b in bytes(x, 1) { y = x } }
-})")});
-  CHECK(checked.status == 1);
-  Words found;
-  const json report = checked.json();
-  for (const json& finding : report["findings"])
-    found.push_back(finding["line"].dump() + " " +
-                    std::string(split(finding["message"].get_ref<const std::string&>(), ';')[0]));
-  CHECK(found == Words{"2 unknown type 'Nothing'", "3 unknown routine 'nowhere'",
-                       "3 unknown variable 'nothing'", "5 unknown variable 'key'",
-                       "5 unknown variable 'lost'", "5 unknown variable 'i'",
-                       "10 unknown routine 'invv'", "11 " + std::string(syntax::scan_forms)});
-  for (const std::string name : {"tuned", "paper", "cgl", "examples/commitment"})
-    CHECK(test::isovp(
-              {"check", test::source_path("firmware/microcode/" + name + ".uc"), "--prime", "p434"})
-              .status == 0);
+  CHECK(run_microcode("routine f(k: scalar[12]) -> (k: scalar[13]) {}", {"--in", "k=1"})
+            .json()["cycles"] ==
+        run_microcode("routine f(k: bytes[2]) -> (k: bytes[2]) {}", {"--in", "k=0100"})
+            .json()["cycles"]);
 }
 
 TEST_CASE("constants and assertions may call routines that loop") {
@@ -209,16 +154,6 @@ routine f() -> (c: fp) {
   assert r == squares()
 })");
   CHECK(out["c"] == "0xf3");
-}
-
-TEST_CASE("check takes every marked entry of a file") {
-  const test::Scratch scratch;
-  const std::string file = scratch.write(
-      "two.uc",
-      "ram g: fp\nentry bad() -> (r: fp) { r = g }\nentry good(x: fp) -> (r: fp) { r = x * x }");
-  CHECK(test::isovp({"check", file}).status == 1);
-  CHECK(test::isovp({"check", test::isovp_json({"asm", file})["output"]}).status == 1);
-  CHECK(test::isovp({"check", file, "--entry", "good"}).status == 0);
 }
 
 TEST_CASE("shake256 agrees with OpenSSL around the block boundaries") {
@@ -250,81 +185,6 @@ routine f(a: bytes[2], b: bytes[2]) -> (all: bytes[12]) {
   CHECK(out["all"] == "112200001020020102011122");
 }
 
-TEST_CASE("arrays, structs and scalars come from flags or a JSON file") {
-  const std::string text = R"(
-import curve
-routine f(p: Point[2], k: scalar[12], tag: bytes[2]) -> (q: Point, k2: scalar[12], t: bytes[2], xs: fp[2]) {
-  q, k2, t = select(bit(k, 11), p[0], p[1]), k, tag
-  xs = [q.x.re, q.z.im]
-})";
-  const test::Scratch scratch;
-  const std::string inputs = scratch.write(
-      "in.json",
-      R"({"p": [{"x": [1, 2], "z": "0x10"}, {"x": 5, "z": ["6", 7]}], "k": 2048, "tag": "beef"})");
-  CHECK(
-      out_of(text, {"--inputs", inputs}) ==
-      json::parse(
-          R"({"q": {"x": ["0x1", "0x2"], "z": ["0x10", "0x0"]}, "k2": "0x800", "t": "BEEF", "xs": ["0x1", "0x0"]})"));
-  CHECK(out_of(text, {"--inputs", inputs, "--in", "k=1", "--in", "p[1].x=9"})["xs"] ==
-        json::array({"0x9", "0x7"}));
-
-  const auto [content, cause] = GENERATE(table<std::string, std::string>(
-      {{R"({"k": 4096})", "2^12 - 1"},
-       {R"({"k": 1e30})", "without a point or an exponent, not 1e30"},
-       {R"({"k": 3.0})", "without a point or an exponent, not 3.0"},
-       {R"({"k": null})", "'k' is scalar[12], and takes an integer, not null"},
-       {R"({"k": [1, 2]})", "takes an integer, not a list"},
-       {R"({"tag": 1234})", "takes hex in quotes, not 1234"},
-       {R"({"p": [{"x": [1, 2, 3]}]})", "takes a list of 2 integers, not of 3"},
-       {R"({"p": [{}, {}, {}]})", "'p' has 2 elements, and its list has 3"},
-       {R"({"p": 5})", "'p' takes a list of 2 elements"},
-       {R"({"p": [null]})", "'p[0]' takes an object of its fields"},
-       {R"({"p": [[1, 2]]})", "'p[0]' takes an object of its fields"},
-       {R"({"p": []})", "is missing"},
-       {R"({"p": [{"x": {"re": 1}}]})", "takes a list [re, im]"},
-       {R"({"p": [{"x": 1, "x": 2}]})", R"(the key "x" is given twice)"},
-       {R"({"p": [{"x": 123456789012345678901234567890.0}]})",
-        "not 123456789012345678901234567890.0"},
-       {R"({"tagg": "00"})", "did you mean '/tag'"},
-       {R"({"k": )", "parse error"},
-       {"{}", "is missing"}}));
-  const test::Finished refused = run(text, {"--inputs", scratch.write("bad.json", content)});
-  CHECK(refused.status == 2);
-  CHECK_THAT(refused.err, Contains(cause));
-}
-
-TEST_CASE("a JSON file may hold plain integers of any size") {
-  const mpz_class p = modulus(load_machine({"", "p434", {}}).representation);
-  const mpz_class huge = (p << 2000) + 77;
-  const test::Scratch scratch;
-  const std::string inputs = scratch.write(
-      "in.json",
-      fmt::format(R"({{"t": "11111111111111111111", "a": {}, "z": [-{}, 18446744073709551616]}})",
-                  huge.get_str(), mpz_class(p - 5).get_str()));
-  CHECK(out_of("routine f(a: fp, z: fp2, t: bytes[10]) -> (a: fp, z: fp2, t: bytes[10]) {}",
-               {"--inputs", inputs}) ==
-        json{{"a", "0x4d"}, {"z", {"0x5", "0x10000000000000000"}}, {"t", "11111111111111111111"}});
-}
-
-TEST_CASE("a wrong formula fails its assertion, and --random finds where") {
-  const std::string text =
-      "routine f(x: fp) -> (y: fp) {\n y = inv(x)\n assert x * y == 1, \"no inverse\"\n}";
-  CHECK(run(text, {"--in", "x=5"}).status == 0);
-  const test::Finished failed = run(text, {"--random", "200"});
-  CHECK(failed.status == 1);
-  CHECK_THAT(failed.err, Contains("program.uc:3: the assertion fails: no inverse") &&
-                             Contains("left = 0x0") && Contains("right = 0x1") &&
-                             Contains("--in 'x=0x0'"));
-}
-
-TEST_CASE("a random run repeats from its seed") {
-  const std::string text = "routine f(x: fp2, y: fp) -> (r: fp2, s: fp) { r, s = x, y }";
-  const json first = out_of(text, {"--random", "3", "--seed", "9", "--in", "y=4"});
-  CHECK(first == out_of(text, {"--random", "3", "--seed", "9", "--in", "y=4"}));
-  CHECK(first != out_of(text, {"--random", "3", "--seed", "10", "--in", "y=4"}));
-  CHECK(first["s"] == "0x4");
-}
-
 TEST_CASE("print shows each pass of a loop, from source and from an image, for no cycles") {
   const auto program = [](const std::string& before, const std::string& after) {
     return "ram g: fp\nkernel grow() { g = g + g }\nroutine f(x: fp, tag: bytes[1]) -> (r: fp) {\n "
@@ -332,150 +192,34 @@ TEST_CASE("print shows each pass of a loop, from source and from an image, for n
            " repeat 2 {\n" +
            before + "\n grow()\n" + after + "\n }\n r = g\n}";
   };
-  const test::Scratch scratch;
+  const Scratch scratch;
   const std::string source = scratch.write(
       "loud.uc", program("print \"before\", g, 7", "print fp2(g, 2 * g) * inv(g), tag"));
-  const std::string image = test::isovp_json({"asm", source})["output"];
-  const test::Finished loud = test::isovp(
+  const std::string image = isovp_json({"asm", source})["output"];
+  const Finished loud = isovp(
       {"run", GENERATE(true, false) ? source : image, "--in", "x=3", "--in", "tag=ab", "--json"});
   CHECK(loud.err == fmt::format("{0}:6: before g = 0x3 7\n{0}:8: (0x1, 0x2) tag = AB\n"
                                 "{0}:6: before g = 0x6 7\n{0}:8: (0x1, 0x2) tag = AB\n",
                                 source));
   CHECK(loud.json()["cycles"] ==
-        run(program("", ""), {"--in", "x=3", "--in", "tag=ab"}).json()["cycles"]);
-}
-
-TEST_CASE("the examples compute what they say") {
-  const Words point = {"--in", "x=3,4", "--in", "a=6"};
-  const auto multiple = [&](const std::string& k) {
-    Words words = point;
-    words.insert(words.end(), {"--in", "k=" + k});
-    return example("odd_multiple.uc", words);
-  };
-  const auto repeated = [&](const std::string& step, unsigned times) {
-    return out_of(
-        fmt::format("import curve\nroutine f(x: fp2, a: fp2) -> (r: fp2) {{\n p = Point(x, 1)\n"
-                    " repeat {} {{ p = {}(p, curve_with(a)) }}\n r = p.x * inv(p.z)\n}}",
-                    times, step),
-        point);
-  };
-  CHECK(example("times_1024.uc", point)["out"] == repeated("double", 10));
-  CHECK(multiple("121")["out"] == repeated("triple", 5));
-  CHECK(multiple("0")["out"]["r"] == json::array({"0x3", "0x4"}));
-  CHECK(multiple("1")["cycles"] == multiple("0xffffffffffffffff")["cycles"]);
-  CHECK(example("batch_inverse.uc", {"--random", "20"})["passed"] == 20);
-
-  const Words secret = {"--in", "value=3,4", "--in", "nonce=0011223344556677"};
-  const auto with = [&](const std::string& option, const std::string& value) {
-    Words words = secret;
-    words.insert(words.end(), {option, value});
-    return example("commitment.uc", words)["out"];
-  };
-  const std::string digest = with("--entry", "commit")["digest"];
-  CHECK(with("--in", "digest=" + digest)["opened"] == json::array({"0x3", "0x4"}));
-  CHECK(with("--in", "digest=" + std::string(32, '0'))["opened"] == json::array({"0x0", "0x0"}));
-}
-
-TEST_CASE("optimal_splits finds the cheapest strategy that an exhaustive search finds") {
-  constexpr unsigned height = 40;
-  const auto [places, multiply, evaluate] = GENERATE(table<unsigned, unsigned, unsigned>(
-      {{1, 5, 3}, {3, 170, 42}, {4, 10, 10}, {30, 170, 42}, {30, 3, 11}}));
-  std::vector<std::vector<unsigned>> best(places + 1,
-                                          std::vector<unsigned>(height + 1, 1'000'000'000));
-  for (unsigned n = 0; n <= places; ++n) {
-    best[n][1] = 0;
-    for (unsigned h = 2; n > 0 && h <= height; ++h) {
-      for (unsigned m = 1; m < h; ++m) {
-        best[n][h] = std::min(best[n][h],
-                              best[n - 1][h - m] + best[n][m] + m * multiply + (h - m) * evaluate);
-      }
-    }
-  }
-  const std::string text = fmt::format(R"(
-import strategy
-const SPLITS = optimal_splits({0}, {1}, {2}, {3})
-routine cost(waiting: int, h: int) -> (c: int) {{
-  c = 0
-  if h > 1 {{
-    m = SPLITS[waiting][h]
-    c = cost(waiting + 1, h - m) + cost(waiting, m) + m * {2} + (h - m) * {3}
-  }}
-}}
-routine f() -> (c: fp) {{ c = cost(0, {0}) }})",
-                                       height, places, multiply, evaluate);
-  CHECK(out_of(text)["c"] == fmt::format("{:#x}", best[places][height]));
-}
-
-TEST_CASE("an error gives file, line, column, cause and source line") {
-  const Machine machine = load_machine({});
-  CHECK_THROWS_WITH(
-      compile({"a.uc", "routine f(width: fp) -> (r: fp) {\n\tr = 2 * widht\n}"}, machine),
-      "a.uc:2:10: unknown variable 'widht'; did you mean 'width'?\n  \tr = 2 * widht\n  \t        "
-      "^");
-
-  const auto [body, cause] = GENERATE(table<std::string, std::string>({
-      {"r = x +", "a.uc:2:8: expected a value"},
-      {"r = (x", "never closed"},
-      {"r = x $ 1", "unexpected character '$'"},
-      {"r = 12ab", "not a decimal or 0x hex"},
-      {"y = x", "the result 'r' is never assigned"},
-      {"r = r + 1", "used before it is assigned"},
-      {"r = fp2(x, x)", "expected fp, found fp2"},
-      {"r = x / x", "multiply by inv"},
-      {"r = 1 / 0", "division by zero"},
-      {"r = invv(x)", "did you mean 'inv'"},
-      {"r = inv(x, x)", "takes 1 argument, not 2"},
-      {"r, y = x", "1 value for 2 variables"},
-      {"r = [x, x][2]", "the index must be from 0 to 1"},
-      {"if x { r = x }", "data never steers"},
-      {"r = [x, x][bit(k, 0)]", "data never steers"},
-      {"repeat x { r = x }", "data never steers"},
-      {"r = bit(k, 16)", "from 0 to 15"},
-      {"repeat b in bits(k, 2) { r = select(bit(k, 0), x, 1) }", "one flag"},
-      {"y = x\nrepeat 2 { y = k }", "changes 'y' from fp to bytes[2]"},
-      {"c = bit(k, 0)\nrepeat 2 { c = not c }", "'c' is a bit that a `repeat` assigns"},
-      {"repeat 2 { c = bit(k, 0) }\nr = select(c, x, 1)", "'c' is a bit that a `repeat` assigns"},
-      {"repeat 2 {\nr = select(is_square(x), 1, 0)\nx = fp2(r, 1)\n}",
-       "a.uc:3:12: 'is_square' treats"},
-      {"repeat b in bits(k, 2) { r = from_bytes(xor(k, k)) }", "one flag"},
-      {"a, b = x, x\nrepeat 2 { a, b = fp2(b, 1), a }", "found fp2, since `repeat` carries an fp2"},
-      {"assert 1 == 2, \"so it is\"", "so it is"},
-      {"assert shake256(k, 2) == k", "assign it to a variable first"},
-      {"r = f(x, k)", "recursion"},
-      {"while 1 { y = 1 }", "does a loop lack its end"},
-      {"for i in 0..2000000 { x = x * x }", "unfolds into more than"},
-      {"repeat 5 { P = P * x }", "'P' is used before it is assigned"},
-      {"assert x == 0 or x == 1", "joined by `and`"},
-      {"assert from_bytes(k) == 3", "assign it to a variable first"},
-      {"r = 7^7^7^7", "bits"},
-      {"a = 1\nfor i in 0..64 { a = [a, a] }", "an array may have"},
-      {"a = 1\nfor i in 0..100000 { a = [a] }", "an array may have"},
-      {"r = " + std::string(500, '(') + "x" + std::string(500, ')'), "nests more than"},
-      {"y = shake256(k, 4096)", "buffer.bytes"},
-      {"v = [x^i for i in 2..400]\nr = inv(x)\nfor i in 0..398 { r = r * v[i] }",
-       "the RAM is too small"},
-  }));
-  CAPTURE(body);
-  CHECK_THROWS_WITH(
-      compile({"a.uc", "routine f(x: fp, k: bytes[2]) -> (r: fp) {\n" + body + "\n}"}, machine),
-      Contains(cause));
+        run_microcode(program("", ""), {"--in", "x=3", "--in", "tag=ab"}).json()["cycles"]);
 }
 
 TEST_CASE("an import finds a file beside the program before the library") {
-  const test::Scratch scratch;
+  const Scratch scratch;
   scratch.write("curve.uc", "const ANSWER = 42");
-  CHECK(test::isovp_json(
-            {"run",
-             scratch.write("main.uc",
-                           "import curve\nroutine f() -> (r: fp) { r = ANSWER }")})["out"]["r"] ==
-        "0x2a");
-  CHECK(test::isovp_json(
+  CHECK(
+      isovp_json({"run", scratch.write(
+                             "main.uc",
+                             "import curve\nroutine f() -> (r: fp) { r = ANSWER }")})["out"]["r"] ==
+      "0x2a");
+  CHECK(isovp_json(
             {"run",
              scratch.write("far.uc",
                            "import isogeny\nroutine f() -> (r: fp) { r = ANSWER }")})["out"]["r"] ==
         "0x2a");
-  CHECK_THAT(run("import isogenny").err, Contains("did you mean 'isogeny'"));
+  CHECK_THAT(run_microcode("import isogenny").err, Contains("did you mean 'isogeny'"));
 }
 
 }  // namespace
-}  // namespace isovp
+}  // namespace isovp::test

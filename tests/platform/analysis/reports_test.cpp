@@ -6,21 +6,14 @@
 
 #include "models/support/files.hpp"
 #include "models/support/text.hpp"
+#include "tests/platform/cli/command_line.hpp"
 #include "tests/support/branches.hpp"
-#include "tests/support/catch.hpp"
-#include "tests/support/program.hpp"
 
 namespace isovp::test {
 namespace {
 
 using Catch::Contains;
 using nlohmann::json;
-using Words = std::vector<std::string>;
-
-Words operator+(Words words, const Words& more) {
-  words.insert(words.end(), more.begin(), more.end());
-  return words;
-}
 
 std::string golden(const std::string& name) { return source_path("traces/golden/" + name); }
 
