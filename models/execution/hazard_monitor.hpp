@@ -62,6 +62,10 @@ class HazardMonitor final : public Observer {
   void move_in_time(Cycle from, Cycle to);
 
  private:
+  /// Issues are remembered for this many further cycles, so that a message can say how late a
+  /// write-back is.
+  static constexpr unsigned extra_history = 64;
+
   /// The last two arise where paths meet. A buffer byte that was written counts as an element.
   enum class Content : std::uint8_t {
     unwritten,
