@@ -54,8 +54,7 @@ class OperationLog final : public RunTrace {
   [[nodiscard]] std::string remark_on(const Step& step) const {
     const Word& word = step.word;
     if (word.opcode == Opcode::call_times) return fmt::format(", {}", word.count);
-    if (word.is_jump() && word.opcode != Opcode::jump)
-      return word.jumps(step.flag) ? ": taken" : ": not taken";
+    if (is_conditional_jump(word.opcode)) return word.jumps(step.flag) ? ": taken" : ": not taken";
     return word.opcode == Opcode::put ? names_text(step.pc, 0) : "";
   }
 

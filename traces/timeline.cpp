@@ -65,8 +65,7 @@ class Timeline final : public RunTrace {
     if (const auto ended = stack_.follow(step.cycle, step.pc, word)) routine(*ended, step.cycle);
     if (step.pc >= image().words.size()) return;
     if (is_sequencer(word.opcode) && word.opcode != Opcode::call && word.opcode != Opcode::wait) {
-      const bool is_branch = needs_branches(word.opcode) && !reads_bit(word.opcode);
-      slice(is_branch ? branch_track() : byte_track, step.cycle, duration(word),
+      slice(is_branch_word(word.opcode) ? branch_track() : byte_track, step.cycle, duration(word),
             [&] { return label(step, 0) + run_time_members(step) + "}"; });
     }
     // Only the write-back tells what an issue was for. The slice lasts until the unit is free.

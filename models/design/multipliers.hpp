@@ -37,8 +37,10 @@ struct Multiplier {
   unsigned operand_excess_bits = 0;  ///< How much wider than the prime an operand is in the RAM.
   bool streams_rows = false;  ///< On shared ports, it hides all RAM cycles but mul.transfer_cycles.
   Conversion conversion = Conversion::own_unit;
-  bool inverts = false;          ///< Its arithmetic has the inversion of invert.algorithm.
-  bool takes_any_prime = false;  ///< Otherwise only primes that are 3 mod 4.
+  bool inverts = false;            ///< Its arithmetic has the inversion of invert.algorithm.
+  bool takes_any_prime = false;    ///< Otherwise only primes that are 3 mod 4.
+  bool negates_top_digit = false;  ///< In Form::ffm, it multiplies by -x where x has a top digit.
+  bool uses_dsps = true;  ///< Otherwise its paper, and so its RTL, builds it from logic alone.
   bool has_rtl = false;
 };
 

@@ -1,19 +1,8 @@
 #include "models/execution/number_unit.hpp"
 
-#include <algorithm>
+#include "models/isa/buffer_uint.hpp"
 
 namespace isovp {
-namespace {
-
-/// The little-endian integer of the bytes that a word names, mod 2^32.
-std::uint32_t named_integer(const Word& word, std::span<const std::uint8_t> buffer) {
-  std::uint32_t value = 0;
-  for (unsigned index = 0; index < std::min(word.count, number_bytes); ++index)
-    value |= std::uint32_t{buffer[(word.operand + index) & (buffer.size() - 1)]} << 8 * index;
-  return value;
-}
-
-}  // namespace
 
 void NumberUnit::restart() {
   number_ = offset_ = 0;
@@ -49,11 +38,11 @@ void NumberUnit::execute(const Word& word, std::span<const std::uint8_t> buffer)
     case Opcode::number: number_ = word.operand; break;
     case Opcode::shift_left: number_ <<= word.operand % number_bits; break;
     case Opcode::shift_right: number_ >>= word.operand % number_bits; break;
-    case Opcode::get: number_ = named_integer(word, buffer); break;
-    case Opcode::add: number_ += named_integer(word, buffer); break;
-    case Opcode::mask: number_ &= named_integer(word, buffer); break;
+    case Opcode::get: number_ = uint_at(buffer, word.operand, word.count); break;
+    case Opcode::add: number_ += uint_at(buffer, word.operand, word.count); break;
+    case Opcode::mask: number_ &= uint_at(buffer, word.operand, word.count); break;
     case Opcode::subtract: {
-      const std::uint32_t value = named_integer(word, buffer);
+      const std::uint32_t value = uint_at(buffer, word.operand, word.count);
       borrowed_ = number_ < value;
       number_ -= value;
       break;

@@ -23,6 +23,14 @@ std::string Port::type_name() const {
   return words.size() == 1 ? "fp" : "fp2";
 }
 
+const Port* Entry::bytes_port(std::string_view port_name) const {
+  for (const auto* ports : {&inputs, &outputs}) {
+    const auto port = std::ranges::find(*ports, port_name, &Port::name);
+    if (port != ports->end() && port->words.empty() && !port->is_uint) return &*port;
+  }
+  return nullptr;
+}
+
 std::string WordNote::variables() const {
   std::string text;
   for (const WriteNote& write : writes)
@@ -89,6 +97,15 @@ const Routine* Image::routine_at(RomAddress pc) const {
 const Routine* Image::routine_from(RomAddress pc) const {
   const Routine* routine = routine_at(pc);
   return routine != nullptr && routine->address == pc ? routine : nullptr;
+}
+
+const SourceRoutine* Image::source_routine_at(SourceLine line) const {
+  for (const SourceRoutine& routine : source_routines) {
+    if (routine.file == line.file && routine.first_line <= line.line &&
+        line.line <= routine.last_line)
+      return &routine;
+  }
+  return nullptr;
 }
 
 std::vector<Diagnostic> Image::diagnostics(RomAddress pc, std::string_view message) const {

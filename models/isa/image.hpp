@@ -43,6 +43,8 @@ struct Entry {
   std::vector<DecodedInput> decoded;
 
   bool operator==(const Entry&) const = default;
+  /// The input, or else the output, of this name that holds bytes or a scalar; null if none does.
+  [[nodiscard]] const Port* bytes_port(std::string_view port_name) const;
 };
 
 /// Where a routine begins. It reaches to the next one.
@@ -93,6 +95,8 @@ struct WordNote {
 struct PublicMemory {
   std::vector<RamAddress> words;
   std::vector<ByteRange> ranges;
+
+  [[nodiscard]] bool empty() const { return words.empty() && ranges.empty(); }
 };
 
 /// A program for one machine: the ROM's content, and the side table.
@@ -126,6 +130,8 @@ struct Image {
   /// The routine that begins at `pc`, if any.
   [[nodiscard]] const Routine* routine_from(RomAddress pc) const;
 
+  /// The routine in whose text the line stands, if any.
+  [[nodiscard]] const SourceRoutine* source_routine_at(SourceLine line) const;
   /// Such as "ROM address 17 in double, curve.uc:41: x2 = s * d".
   [[nodiscard]] std::string describe(RomAddress pc) const;
   /// One at the word's line, or none if it has no line.

@@ -286,8 +286,7 @@ json document_of(const Machine& machine, const Image& image) {
                {"constants", json::array()},  {"sources", json::array()}};
   root["source_routines"] = image.source_routines;
   root["variables"] = image.variables;
-  if (!image.public_memory.words.empty() || !image.public_memory.ranges.empty())
-    root["public"] = image.public_memory;
+  if (!image.public_memory.empty()) root["public"] = image.public_memory;
   root["probes"] = {{"sites", image.probes.sites},
                     {"registers", image.probes.registers},
                     {"constants", json::array()}};

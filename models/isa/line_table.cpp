@@ -1,7 +1,7 @@
 #include "models/isa/line_table.hpp"
 
 #include <set>
-#include <tuple>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -38,15 +38,14 @@ void LineTable::find_blocks() {
 }
 
 void LineTable::find_beginnings() {
-  std::set<std::tuple<unsigned, unsigned, unsigned>> begun;
+  std::set<std::pair<unsigned, SourceLine>> begun;
   // A line does not begin where it waits for its operands, unless waiting is all that it does.
   for (const bool must_work : {true, false}) {
     for (RomAddress pc = 0; pc < image_.words.size(); ++pc) {
       const Word& word = image_.words[pc];
       const bool works =
           word.issues() || (word.opcode != Opcode::datapath && word.opcode != Opcode::wait);
-      if ((works || !must_work) &&
-          begun.emplace(blocks_[pc], lines_[pc].file, lines_[pc].line).second)
+      if ((works || !must_work) && begun.emplace(blocks_[pc], lines_[pc]).second)
         begins_[pc] = true;
     }
   }
@@ -62,12 +61,8 @@ std::string LineTable::rom_routine(RomAddress pc) const {
 }
 
 std::string LineTable::source_routine(RomAddress pc) const {
-  const SourceLine at = line_of(pc);
-  for (const SourceRoutine& routine : image_.source_routines) {
-    if (routine.file == at.file && routine.first_line <= at.line && at.line <= routine.last_line)
-      return routine.name;
-  }
-  return rom_routine(pc);
+  const SourceRoutine* routine = image_.source_routine_at(line_of(pc));
+  return routine != nullptr ? routine->name : rom_routine(pc);
 }
 
 std::string LineTable::place(SourceLine line) const {

@@ -37,6 +37,9 @@ struct OpcodeInfo {
   Operands operands;
   unsigned fixed_cycles;
   unsigned cycles_per_count;
+
+  /// Whether its count is a length in bytes, each of which takes two cycles.
+  [[nodiscard]] constexpr bool is_bytewise() const { return cycles_per_count == 2; }
 };
 
 /// The sequencer's instruction set, in the order of Opcode. All else derives from this table.
@@ -91,6 +94,15 @@ constexpr bool needs_branches(Opcode opcode) {
 constexpr bool reads_bit(Opcode opcode) {
   using enum Opcode;
   return opcode == next_bit || opcode == next_change || opcode == prior_bit;
+}
+
+/// Whether profiles and traces count it under "branches": a jump, a test, or work on a uint.
+constexpr bool is_branch_word(Opcode opcode) {
+  return needs_branches(opcode) && !reads_bit(opcode);
+}
+
+constexpr bool is_conditional_jump(Opcode opcode) {
+  return opcode == Opcode::jump_if || opcode == Opcode::jump_unless;
 }
 
 constexpr bool sets_flag(Opcode opcode) {

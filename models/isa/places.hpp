@@ -1,5 +1,7 @@
 #pragma once
 
+#include <compare>
+
 namespace isovp {
 
 struct ByteRange {
@@ -13,6 +15,8 @@ struct ByteRange {
 struct SourceLine {
   unsigned file = 0;  ///< An index into Image::sources.
   unsigned line = 0;  ///< From 1; 0 if unknown.
+
+  auto operator<=>(const SourceLine&) const = default;
 };
 
 }  // namespace isovp

@@ -9,8 +9,8 @@ namespace isovp {
 
 FfmShape::FfmShape(const Machine& machine)
     : has_digits(machine.representation.form == Form::ffm),
-      negates(multiplier_of(machine.design).name == "ffm1"),
-      uses_dsps(multiplier_of(machine.design).name != "effm"),
+      negates(multiplier_of(machine.design).negates_top_digit),
+      uses_dsps(multiplier_of(machine.design).uses_dsps),
       divisor(from_converted(machine.representation, machine.representation.root)),
       factor_bits(bits_of(has_digits ? divisor : machine.prime.value)),
       twos(static_cast<unsigned>(mpz_scan1(divisor.get_mpz_t(), 0))) {

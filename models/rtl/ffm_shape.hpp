@@ -19,9 +19,9 @@ struct FfmShape {
   /// On a multiplier that is as wide as any operand.
   [[nodiscard]] unsigned least_cycles() const { return cycles_with(widest_operand()); }
 
-  bool has_digits;  ///< EFFM and FFM1 have.
-  bool negates;     ///< FFM1 does.
-  bool uses_dsps;   ///< The paper builds EFFM from logic alone.
+  bool has_digits;  ///< Its operands have three digits, as in EFFM and FFM1.
+  bool negates;     ///< As Multiplier::negates_top_digit.
+  bool uses_dsps;   ///< As Multiplier::uses_dsps.
   mpz_class divisor;
   unsigned factor_bits;
   unsigned twos;    ///< The divisor's factors of two.

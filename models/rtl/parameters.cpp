@@ -146,7 +146,7 @@ void add_opcodes(Package& package, const Encoding& encoding) {
     const mpz_class member = mpz_class(1) << opcode;
     legal |= member;
     if (info.fixed_cycles == 1) single_cycle |= member;
-    if (info.cycles_per_count == 2) bytewise |= member;
+    if (info.is_bytewise()) bytewise |= member;
     if (reads_number(info.opcode) || info.opcode == Opcode::put) on_number |= member;
     if (info.fixed_cycles > 1) {
       fixed_lengths += fmt::format("    if (opcode == {}) fixed_last_phase = {}'d{};\n", name,

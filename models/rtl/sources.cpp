@@ -46,8 +46,12 @@ std::vector<RtlFile> read_rtl_files(const std::string& directory) try {
   throw InputError(fmt::format("cannot read the RTL in {}: {}", directory, error.code().message()));
 }
 
+void require_rtl_for(const Machine& machine, const std::string& directory) {
+  require_rtl_support(machine, directory.empty() ? RtlUnits::built_in : RtlUnits::any);
+}
+
 std::vector<RtlFile> rtl_sources(const Machine& machine, const std::string& directory) {
-  if (directory.empty()) require_rtl_support(machine, RtlUnits::built_in);
+  require_rtl_for(machine, directory);
   RtlFile package{std::string(rtl_package_file), rtl_package_text(machine)};
   std::vector<RtlFile> files = directory.empty() ? built_in_files() : read_rtl_files(directory);
   std::ranges::sort(files, {}, [](const RtlFile& file) {

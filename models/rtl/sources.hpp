@@ -27,6 +27,10 @@ struct RtlFile {
 /// package. Throws InputError.
 std::vector<RtlFile> read_rtl_files(const std::string& directory);
 
+/// Throws InputError, naming the design key, unless the sources that `directory` stands for can be
+/// this machine. An empty one means those built into the program, whose units are more limited.
+void require_rtl_for(const Machine& machine, const std::string& directory);
+
 /// The accelerator for `machine`, in an order that every tool accepts: the generated package, the
 /// other packages, then the rest.
 ///

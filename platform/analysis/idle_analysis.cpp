@@ -14,7 +14,7 @@ constexpr std::size_t max_gap_pieces = 4096;
 
 Idle reason_for_sequencer_word(Opcode opcode) {
   if (opcode == Opcode::call || opcode == Opcode::call_times) return Idle::call;
-  return needs_branches(opcode) && !reads_bit(opcode) ? Idle::branches : Idle::bytes;
+  return is_branch_word(opcode) ? Idle::branches : Idle::bytes;
 }
 
 }  // namespace

@@ -114,8 +114,7 @@ std::string Profiler::file_of(SourceLine line) const {
 std::vector<JumpCount> Profiler::jump_counts() const {
   std::vector<JumpCount> jumps;
   for (RomAddress pc = 0; pc < image_.words.size(); ++pc) {
-    const Word& word = image_.words[pc];
-    if (executions_[pc] == 0 || !word.is_jump() || word.opcode == Opcode::jump) continue;
+    if (executions_[pc] == 0 || !is_conditional_jump(image_.words[pc].opcode)) continue;
     const SourceLine at = lines_.line_of(pc);
     jumps.push_back({pc, file_of(at), at.line, std::string(lines_.text(at)), executions_[pc],
                      jumps_taken_[pc]});
@@ -130,13 +129,13 @@ Profile Profiler::profile() const {
   profile.idle = idle_.cycles();
   profile.jumps = jump_counts();
   std::map<std::string, Cost> routines;
-  std::map<std::pair<unsigned, unsigned>, LineCost> lines;
+  std::map<SourceLine, LineCost> lines;
   const std::vector<Cost> costs = word_costs();
   for (RomAddress pc = 0; pc < costs.size(); ++pc) {
     if (costs[pc].cycles == 0) continue;
     const SourceLine at = lines_.line_of(pc);
     const std::string routine = lines_.source_routine(pc);
-    LineCost& line = lines[{at.file, at.line}];
+    LineCost& line = lines[at];
     if (line.own.cycles == 0)
       line = {file_of(at), at.line, std::string(lines_.text(at)), routine, {}};
     line.own += costs[pc];

@@ -60,7 +60,8 @@ ClockSetting pll_setting(double oscillator_mhz, double mhz) {
   return best;
 }
 
-/// An ASIC, whose paper counts gates, may have a clock that no FPGA has. Its prototype is slower.
+/// An ASIC may have a clock that no FPGA has, and then gets a slow prototype. No design key names
+/// the technology, but only a paper on an ASIC gives its area in gates.
 double wanted_mhz(const BoardDescription& board, const Design& design) {
   constexpr double prototype_mhz = 25;
   const bool is_asic = std::ranges::any_of(design.resources, [](const auto& of_prime) {

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "models/bus/map/register_map.hpp"
+#include "models/reference/integers.hpp"
 #include "models/support/error.hpp"
 #include "models/support/text.hpp"
 
@@ -36,11 +37,8 @@ bool is_intact(const Bytes& request, std::span<const std::uint8_t> reply) {
 }
 
 unsigned beat_at(std::span<const std::uint8_t> bytes, unsigned index) {
-  unsigned value = 0;
-  for (unsigned i = 0; i < reg::beat_bytes; ++i) {
-    value |= unsigned{bytes[index * reg::beat_bytes + i]} << 8 * i;
-  }
-  return value;
+  return static_cast<unsigned>(
+      from_little_endian(bytes.subspan(index * reg::beat_bytes, reg::beat_bytes)).get_ui());
 }
 
 Greeting parse_greeting(std::span<const std::uint8_t> reply, const std::string& port) {
@@ -50,9 +48,7 @@ Greeting parse_greeting(std::span<const std::uint8_t> reply, const std::string& 
                     "its bitstream from a new `isovp export`",
                     port, beat_at(reply, 1), protocol_version));
   }
-  Digit radix = 0;
-  for (unsigned i = 0; i < 4; ++i) radix |= Digit{beat_at(reply, 2 + i)} << 32 * i;
-  return {.radix = radix,
+  return {.radix = to_digit(from_little_endian(reply.subspan(2 * reg::beat_bytes, sizeof(Digit)))),
           .wrap_weight = beat_at(reply, 6),
           .mul_latency = beat_at(reply, 7),
           .add_latency = beat_at(reply, 8),
@@ -107,7 +103,7 @@ BridgeStatus BridgeLink::write(std::uint32_t address, std::span<std::uint8_t> da
 Bytes BridgeLink::header(Command command, std::uint32_t address, std::size_t length) {
   Bytes bytes = {static_cast<std::uint8_t>(command),
                  static_cast<std::uint8_t>(length / reg::beat_bytes - 1)};
-  for (unsigned i = 0; i < 4; ++i) bytes.push_back(static_cast<std::uint8_t>(address >> 8 * i));
+  std::ranges::copy(to_little_endian(address, sizeof address), std::back_inserter(bytes));
   return bytes;
 }
 

@@ -34,7 +34,9 @@ class AcceleratorRunner final : public CaseRunner, RoccListener {
   void access(std::span<const BusStep> steps);
   void reset_hardware();
   void on_prime(const Machine& machine) override;
-  void before_read(const Port& port) override;
+  std::string unreadable(const Port& output) override {
+    return monitors_->hazards.unreadable(output);
+  }
   [[nodiscard]] Cycle cycles_of_case() const;
   [[nodiscard]] std::optional<CaseFailure> verdict(const std::string& refusal) const;
 
@@ -146,11 +148,6 @@ void AcceleratorRunner::reset_hardware() {
 void AcceleratorRunner::on_prime(const Machine& machine) {
   machine_ = machine;
   monitors_->follow_prime();
-}
-
-void AcceleratorRunner::before_read(const Port& port) {
-  if (const std::string problem = monitors_->hazards.unreadable(port); !problem.empty())
-    throw MachineError("results_writeback reads " + problem);
 }
 
 void AcceleratorRunner::access(std::span<const BusStep> steps) {

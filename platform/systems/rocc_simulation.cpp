@@ -114,9 +114,8 @@ class RoccPlatform final : public RoccSimulation, RoccListener {
     result_.routine_cycles[name->second] = outcome.cycles;
   }
 
-  void before_read(const Port& port) override {
-    if (const std::string problem = monitors_.hazards().unreadable(port); !problem.empty())
-      throw MachineError("results_writeback reads " + problem);
+  std::string unreadable(const Port& output) override {
+    return monitors_.hazards().unreadable(output);
   }
 
   void after_conversion(RamAddress word, const Value& element, const mpz_class& integer) override {

@@ -169,7 +169,7 @@ class PathWalk {
   void jump(RomAddress pc, State state, Run& run) {
     const Word& word = image_.words[pc];
     const std::optional<bool> flag = state.values.flag();
-    if (word.opcode != Opcode::jump && !flag) {
+    if (is_conditional_jump(word.opcode) && !flag) {
       run.forks.insert(pc);
       spend(state_effort_);
       arrive(pc + 1, state, run);

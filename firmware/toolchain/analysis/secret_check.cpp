@@ -19,7 +19,7 @@ CheckedEntry follow_secrets(const Machine& machine, const Image& image, const En
 /// Without branch words nothing can steer, and so nothing matters but what is declared public.
 bool can_leak(const Image& image, const Entry& entry) {
   return image.uses_branches() || std::ranges::any_of(entry.outputs, &Port::is_public) ||
-         !image.public_memory.words.empty() || !image.public_memory.ranges.empty();
+         !image.public_memory.empty();
 }
 
 }  // namespace

@@ -62,7 +62,7 @@ std::optional<Objection> SecretJudge::step(Cycle /*now*/, RomAddress pc, const W
     write_back(pc, word, reach);
     if (machine_->design.bypass) issue(word, reach);
   } else if (word.is_jump()) {
-    if (word.opcode != Opcode::jump && flag_ != untainted)
+    if (is_conditional_jump(word.opcode) && flag_ != untainted)
       return leak("a secret steers a branch", flag_);
   } else if (reads_number(word.opcode)) {
     if (const Taint taint = bytes_at(reach.named, word.count); taint != untainted)

@@ -73,8 +73,7 @@ std::string SecretTrail::path_text(Taint taint) const {
     const WriteNote& write = note.writes[step.lane];
     const SourceLine at = write.origin.line != 0 ? write.origin : note.origin;
     auto station = std::ranges::find_if(stations, [&](const Station& other) {
-      return other.at.file == at.file && other.at.line == at.line &&
-             (at.line != 0 || other.pc == step.pc);
+      return other.at == at && (at.line != 0 || other.pc == step.pc);
     });
     if (station == stations.end()) station = stations.insert(station, {at, step.pc, {}});
     if (!write.variable.empty())

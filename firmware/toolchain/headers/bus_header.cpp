@@ -55,8 +55,7 @@ class BusHeader {
         "#include \"firmware/host/bus/falu.h\"\n\n"
         "#if FALU_HEADER_FORMAT != 1\n#error \"write this header again\"\n#endif\n\n"
         "#define FALU_FP_BYTES {}\n#define FALU_FP_LIMBS {}\n",
-        machine_.prime.name, fp_bytes(),
-        form_.digits * form_.limbs_per_digit() * limb_bits / beat_bits);
+        machine_.prime.name, fp_bytes(), form_.limbs() * limb_bits / beat_bits);
     for (const Entry& entry : image_.entries) text += routine_text(entry);
     return text + "\n" + program_text();
   }

@@ -21,7 +21,8 @@ class RoccListener {
   /// The routine's first word runs in cycle `begin`.
   virtual void before_routine(Cycle /*begin*/) {}
   virtual void after_routine(RomAddress /*first*/, const Outcome& /*outcome*/) {}
-  virtual void before_read(const Port& port) = 0;
+  /// Why the host cannot read this output now; empty if it can.
+  virtual std::string unreadable(const Port& output) = 0;
   virtual void after_conversion(RamAddress /*word*/, const Value& /*element*/,
                                 const mpz_class& /*integer*/) {}
   /// A request kept the accelerator busy, and moved so many bytes to or from memory.

@@ -170,15 +170,19 @@ void RoccFrontEnd::decode_execution(RoccTask& task) const {
 }
 
 void RoccFrontEnd::decode_write_back(RoccTask& task) const {
+  const auto require_readable = [&](const Port& output) {
+    if (const std::string problem = listener_.unreadable(output); !problem.empty())
+      throw MachineError("results_writeback reads " + problem);
+  };
   const std::uint64_t source = task.request.rs2;
   if (const std::uint64_t count = source >> CGRHA_BYTE_COUNT_SHIFT; count != 0) {
     const ByteRange range = buffer_range(static_cast<std::uint32_t>(source), count);
-    listener_.before_read({"", {}, {range}});
+    require_readable({"", {}, {range}});
     task.buffer_offset = range.offset;
     task.output_bytes = range.length;
   } else {
     task.output_word = ram_address(source, prime_);
-    listener_.before_read({"", {task.output_word}, {}});
+    require_readable({"", {task.output_word}, {}});
     task.output_bytes = CGRHA_INTEGER_BYTES;
     task.cycles += conversion_cycles();
   }
