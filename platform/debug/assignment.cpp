@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "models/isa/bit_names.hpp"
+#include "models/isa/buffer_uint.hpp"
 #include "models/reference/integers.hpp"
 #include "models/support/text.hpp"
 
@@ -27,11 +28,7 @@ InputError place_is_reused(const std::string& name) {
 std::vector<Change> Assignment::changes(const std::string& name, const Quantity& value) const {
   if (name == "$flag" || name == "$number") return {of_register(name, value)};
   if (name == "$cycle") throw InputError("`goto` changes the cycle");
-  for (const auto* ports : {&entry_.inputs, &entry_.outputs}) {
-    const auto port = std::ranges::find(*ports, name, &Port::name);
-    if (port != ports->end() && port->words.empty() && !port->is_uint)
-      return {of_bytes(*port, value)};
-  }
+  if (const Port* port = entry_.bytes_port(name)) return {of_bytes(*port, value)};
   if (value.kind == Quantity::Kind::bytes) throw InputError(name + " takes no bytes");
 
   std::map<std::string, NamedValue> parts;
@@ -87,7 +84,8 @@ Change Assignment::of_bytes(const Port& port, const Quantity& value) const {
 Change Assignment::of_uint(const std::string& name, const NamedValue& old,
                            const Quantity& value) const {
   const mpz_class number = within_bits(name, value, 8 * old.place.length);
-  if (uint_at(seen_, old.place.offset, old.place.length) != old.number) throw place_is_reused(name);
+  if (uint_at(seen_.bytes().buffer(), old.place.offset, old.place.length) != old.number)
+    throw place_is_reused(name);
   return {seen_.cycle(), name, [old, number](Moment& now) {
             const auto small = static_cast<std::uint32_t>(number.get_ui());
             std::ranges::copy(to_little_endian(number, old.place.length),

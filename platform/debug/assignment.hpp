@@ -11,10 +11,13 @@ namespace isovp {
 class Assignment {
  public:
   /// `seen` is the moment whose names count. A variable changes from cycle `from` on, or from its
-  /// write if that is later. All must outlive the assignment.
-  Assignment(const Machine& machine, const Entry& entry, const Symbols& symbols, const Moment& seen,
-             Cycle from)
-      : machine_(machine), entry_(entry), symbols_(symbols), seen_(seen), from_(from) {}
+  /// write if that is later. Both must outlive the assignment.
+  Assignment(const Replay& replay, const Moment& seen, Cycle from)
+      : machine_(replay.machine()),
+        entry_(replay.entry()),
+        symbols_(replay.symbols()),
+        seen_(seen),
+        from_(from) {}
 
   /// `name` is whole, with its kernel's prefix. Throws InputError.
   [[nodiscard]] std::vector<Change> changes(const std::string& name, const Quantity& value) const;

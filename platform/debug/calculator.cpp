@@ -190,7 +190,7 @@ Quantity Calculator::call(const Expression& expression, const Moment& now) const
   if (name == "is_square")
     return truth(x.is_square_in_fp(first.kind == Sort::fp2 ? x.norm() : x.re()));
   if (name == "to_bytes") {
-    const std::size_t length = (mpz_sizeinbase(prime_.get_mpz_t(), 2) + 7) / 8;
+    const std::size_t length = (bits_of(prime_) + 7) / 8;
     return {.kind = Sort::bytes,
             .bytes = to_little_endian(x.re() + (x.im() << 8 * length),
                                       first.kind == Sort::fp2 ? 2 * length : length)};

@@ -1,15 +1,12 @@
 #include "platform/debug/debugger.hpp"
 
 #include <algorithm>
-#include <cctype>
-#include <tuple>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include "models/support/error.hpp"
 #include "models/support/text.hpp"
-#include "platform/debug/assignment.hpp"
 
 namespace isovp {
 namespace {
@@ -35,35 +32,7 @@ std::uint64_t count_in(std::span<const std::string_view> operands) {
 
 /// The words with all that stands between them.
 std::string_view text_of(std::span<const std::string_view> words) {
-  return {words.front().begin(), words.back().end()};
-}
-
-/// Whether it is a name with no more than fields and numbers after it, such as `f.loop.2.t[3]`.
-bool is_plain_name(std::string_view word) {
-  const std::size_t index = word.find('[');
-  const bool has_plain_indices =
-      index == std::string_view::npos ||
-      std::ranges::all_of(split(word.substr(index + 1), '['), [](std::string_view rest) {
-        return parse_integer(rest.substr(0, rest.find(']'))).has_value();
-      });
-  return has_plain_indices && word.find_first_of("+-*/%^&|<>=!(),\"") == std::string_view::npos &&
-         std::isdigit(static_cast<unsigned char>(word[0])) == 0 && word != "and" && word != "or" &&
-         word != "not" && word != "P";
-}
-
-/// Splits at the commas outside brackets.
-std::vector<std::string_view> items_of(std::string_view text) {
-  std::vector<std::string_view> items;
-  std::size_t first = 0;
-  int depth = 0;
-  for (std::size_t at = 0; at <= text.size(); ++at) {
-    const char c = at < text.size() ? text[at] : ',';
-    depth += (c == '(' || c == '[' ? 1 : 0) - (c == ')' || c == ']' ? 1 : 0);
-    if (c != ',' || (depth != 0 && at < text.size())) continue;
-    items.push_back(trim(text.substr(first, at - first)));
-    first = at + 1;
-  }
-  return items;
+  return words.empty() ? "" : std::string_view(words.front().begin(), words.back().end());
 }
 
 bool never(const Moment& /*moment*/) { return false; }
@@ -88,10 +57,12 @@ const std::vector<Debugger::Verb>& Debugger::verbs() {
        [](Debugger& d, Words w) { d.set_condition(w); },
        "Gives one of them a condition, or takes it away"},
       {"breakpoints", {"info"}, "", 0, 0,
-       [](Debugger& d, Words) { d.list_breakpoints(); },
+       [](Debugger& d, Words) { d.reply_.text = d.breakpoints_.text(); },
        "Lists breakpoints and watches"},
       {"delete", {"d"}, "[N]", 0, 1,
-       [](Debugger& d, Words w) { d.delete_breakpoints(w); },
+       [](Debugger& d, Words w) {
+         w.empty() ? d.breakpoints_.clear() : d.breakpoints_.remove(number(w[0]));
+       },
        "Deletes one of them, or all"},
       {"continue", {"c", "run"}, "", 0, 0,
        [](Debugger& d, Words) { d.travel(forward, never); },
@@ -121,13 +92,13 @@ const std::vector<Debugger::Verb>& Debugger::verbs() {
        [](Debugger& d, Words w) { d.go_to(number(w[0])); },
        "Goes to any cycle"},
       {"print", {"p"}, "NAME ... | EXPRESSION, ...", 1, many,
-       [](Debugger& d, Words w) { d.print(w); },
+       [](Debugger& d, Words w) { d.show(d.inspector().print(text_of(w))); },
        "Shows variables, RAM words, registers or expressions"},
       {"set", {}, "NAME = EXPRESSION", 1, many,
-       [](Debugger& d, Words w) { d.set(w); },
+       [](Debugger& d, Words w) { d.show(d.inspector().set(text_of(w))); },
        "Changes a value for the rest of the run"},
       {"variables", {"vars"}, "", 0, 0,
-       [](Debugger& d, Words) { d.show(d.views_.variables(d.seen())); },
+       [](Debugger& d, Words) { d.show(d.inspector().variables()); },
        "Shows every variable that has a value"},
       {"bytes", {}, "OFFSET LENGTH", 2, 2,
        [](Debugger& d, Words w) {
@@ -161,12 +132,12 @@ Debugger::Debugger(const Machine& machine, const Image& image, const Entry& entr
                    const Recording& recording)
     : machine_(machine),
       image_(image),
-      entry_(entry),
       lines_(image),
       symbols_(image, entry, machine.design.ram_words),
       replay_(machine, image, entry, symbols_, recording),
       views_(machine, image, entry, lines_, symbols_),
-      calculator_(machine.prime.value, views_) {}
+      calculator_(machine.prime.value, views_),
+      breakpoints_(image, calculator_) {}
 
 const Debugger::Verb& Debugger::find_verb(std::string_view name) {
   std::vector<std::string> names;
@@ -195,12 +166,15 @@ Reply Debugger::execute(std::string_view line) {
 
 void Debugger::add_breakpoint(Words operands, const std::function<Breakpoint(Words)>& make) {
   const auto word_if = std::find(operands.begin() + 1, operands.end(), "if");
-  Stop stop{make({operands.begin(), word_if})};
-  if (word_if != operands.end()) stop.condition = parse_condition({word_if + 1, operands.end()});
-  reply_.text = fmt::format("breakpoint {} {}\n", next_number_, stop.description());
+  Breakpoint place = make({operands.begin(), word_if});
+  if (word_if == operands.end() - 1) throw InputError("a condition must follow `if`");
+  const BreakpointList::Number added = breakpoints_.add(
+      std::move(place), word_if == operands.end() ? "" : text_of({word_if + 1, operands.end()}));
+  reply_.text = breakpoints_.text(added);
   // `continue` moves on before it looks, and so would seem to miss this one.
-  if (verdict(stop, replay_.now())) reply_.text += "the run is there now\n";
-  breakpoints_.emplace(next_number_++, std::move(stop));
+  const std::vector<BreakpointList::Hit> hits = breakpoints_.hits(replay_.now());
+  if (std::ranges::count(hits, added, &BreakpointList::Hit::number) != 0)
+    reply_.text += "the run is there now\n";
 }
 
 Breakpoint Debugger::breakpoint_at(Words operands) const {
@@ -213,56 +187,9 @@ Breakpoint Debugger::breakpoint_at(Words operands) const {
   return break_in_cycle(cycle);
 }
 
-Debugger::Condition Debugger::parse_condition(Words words) const {
-  if (words.empty()) throw InputError("a condition must follow `if`");
-  std::vector<syntax::Expression> expressions = calculator_.parse(text_of(words));
-  if (expressions.size() != 1) throw InputError("join conditions with `and` or `or`");
-  return {std::string(text_of(words)), std::move(expressions[0])};
-}
-
 void Debugger::set_condition(Words operands) {
-  Stop& stop = numbered(operands[0]);
-  stop.condition =
-      operands.size() == 1 ? std::nullopt : std::optional(parse_condition(operands.subspan(1)));
-  reply_.text = fmt::format("breakpoint {} {}\n", operands[0], stop.description());
-}
-
-Debugger::Stop& Debugger::numbered(std::string_view word) {
-  const auto found = breakpoints_.find(number(word));
-  if (found == breakpoints_.end()) throw InputError(fmt::format("there is no breakpoint {}", word));
-  return found->second;
-}
-
-void Debugger::delete_breakpoints(Words operands) {
-  if (operands.empty()) return breakpoints_.clear();
-  numbered(operands[0]);
-  breakpoints_.erase(number(operands[0]));
-}
-
-void Debugger::list_breakpoints() {
-  if (breakpoints_.empty()) reply_.text = "there are no breakpoints\n";
-  for (const auto& [index, stop] : breakpoints_)
-    reply_.text += fmt::format("breakpoint {} {}\n", index, stop.description());
-}
-
-std::optional<std::string> Debugger::verdict(const Stop& stop, const Moment& moment) const try {
-  if (!stop.place.holds(moment)) return std::nullopt;
-  if (!stop.condition) return "";
-  const auto line = stop.place.line_stops.find(moment.pc());
-  const bool holds = line == stop.place.line_stops.end()
-                         ? calculator_.is_true(stop.condition->expression, moment)
-                         : calculator_.is_true(stop.condition->expression,
-                                               line->second.before_line(moment, image_));
-  return holds ? std::optional<std::string>("") : std::nullopt;
-} catch (const NoValueYet&) {
-  return std::nullopt;
-} catch (const InputError& error) {
-  return fmt::format("its condition cannot be evaluated: {}\n", error.what());
-}
-
-bool Debugger::at_breakpoint(const Moment& moment) const {
-  return std::ranges::any_of(
-      breakpoints_, [&](const auto& each) { return verdict(each.second, moment).has_value(); });
+  breakpoints_.set_condition(number(operands[0]), text_of(operands.subspan(1)));
+  reply_.text = breakpoints_.text(number(operands[0]));
 }
 
 /// A breakpoint's cycle may lie within a word, where no condition is asked.
@@ -274,11 +201,14 @@ Cycle Debugger::limit(Direction direction) const {
     if (stop > cycle()) after = std::min(after, stop);
   };
   stop_in(replay_.failure_cycle());
-  for (const auto& [index, stop] : breakpoints_) stop_in(stop.place.cycle);
+  std::ranges::for_each(breakpoints_.cycles(), stop_in);
   return direction == Direction::forward ? after : before;
 }
 
 void Debugger::travel(Direction direction, const Replay::Condition& arrives, std::uint64_t times) {
+  const auto at_breakpoint = [&](const Moment& moment) {
+    return !breakpoints_.hits(moment).empty();
+  };
   const auto stops = [&](const Moment& moment) { return arrives(moment) || at_breakpoint(moment); };
   const Cycle start = cycle();
   for (Cycle end = limit(direction); times > 0 && cycle() != end; end = limit(direction)) {
@@ -291,12 +221,10 @@ void Debugger::travel(Direction direction, const Replay::Condition& arrives, std
     // Else it is the cycle of a breakpoint whose condition is false.
     if (replay_.now().phase() == 0 && arrives(replay_.now())) --times;
   }
-  for (const auto& [index, stop] : breakpoints_) {
-    const std::optional<std::string> remark = verdict(stop, replay_.now());
-    if (cycle() == start || !remark) continue;
-    reply_.text +=
-        fmt::format("stopped by breakpoint {} {}\n{}", index, stop.description(), *remark);
-    if (stop.place.kind == Breakpoint::Kind::after_write) show(views_.latest_writes(replay_.now()));
+  for (const auto& [hit, place, remark] : breakpoints_.hits(replay_.now())) {
+    if (cycle() == start) break;
+    reply_.text += "stopped by " + breakpoints_.text(hit) + remark;
+    if (place->kind == Breakpoint::Kind::after_write) show(views_.latest_writes(replay_.now()));
   }
   report_position();
 }
@@ -339,62 +267,8 @@ void Debugger::report_position() {
   reply_.text += position();
 }
 
-const LineStop* Debugger::line_stop() const {
-  for (const auto& [index, stop] : breakpoints_) {
-    if (!stop.place.line_stops.empty() && stop.place.holds(replay_.now()))
-      return &stop.place.line_stops.at(pc());
-  }
-  return nullptr;
-}
-
-Moment Debugger::seen() const {
-  const LineStop* stop = line_stop();
-  return stop == nullptr ? replay_.now() : stop->before_line(replay_.now(), image_);
-}
-
-void Debugger::print(Words operands) {
-  const Moment now = seen();
-  const bool are_names = std::ranges::all_of(operands, [&](std::string_view word) {
-    return is_plain_name(word) &&
-           (word.back() != ']' || !views_.names_bytes(word.substr(0, word.rfind('['))));
-  });
-  if (are_names) {
-    for (const std::string_view name : operands) show(views_.values(name, now));
-    return;
-  }
-  for (const std::string_view item : items_of(text_of(operands))) {
-    const syntax::Expression expression = calculator_.parse(item).front();
-    const std::string name = calculator_.path(expression, now);
-    show(name.empty() ? std::vector{calculator_.evaluate(expression, now).shown(std::string(item))}
-                      : views_.values(name, now));
-  }
-}
-
-void Debugger::set(Words operands) {
-  const std::string_view text = text_of(operands);
-  const std::size_t equals = text.find('=');
-  if (equals == std::string_view::npos) throw InputError("`set` takes NAME = EXPRESSION");
-  if (!replay_.now().running()) throw InputError("the run is over; go back first");
-  const Moment now = seen();
-  const std::string_view target = trim(text.substr(0, equals));
-  const std::vector<syntax::Expression> targets = calculator_.parse(target);
-  const std::string name = targets.size() == 1 ? calculator_.path(targets[0], now) : "";
-  if (name.empty())
-    throw InputError("only a variable, an input or output, a RAM word or a register can be set");
-  std::ignore = views_.values(name, now);
-
-  // Two values make an fp2, as `print` shows one.
-  std::vector<syntax::Expression> parts = calculator_.parse(text.substr(equals + 1));
-  const Quantity value = calculator_.evaluate(
-      parts.size() == 1 ? parts[0]
-                        : syntax::Expression{syntax::Expression::Kind::call, {}, "fp2", parts},
-      now);
-  const LineStop* stop = line_stop();
-  const Cycle from = cycle() - (stop == nullptr ? 0 : stop->since_line);
-  replay_.change(Assignment(machine_, entry_, symbols_, now, from)
-                     .changes(views_.scope_of(name, now) + name, value));
-  show(views_.values(name,
-                     stop == nullptr ? replay_.now() : stop->before_line(replay_.now(), image_)));
+Inspector Debugger::inspector() {
+  return {replay_, views_, calculator_, breakpoints_.line_stop(replay_.now())};
 }
 
 void Debugger::show(const std::vector<ShownValue>& values) {

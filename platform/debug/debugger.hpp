@@ -1,13 +1,12 @@
 #pragma once
 
-#include <map>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "platform/debug/breakpoints.hpp"
-#include "platform/debug/calculator.hpp"
+#include "platform/debug/breakpoint_list.hpp"
+#include "platform/debug/inspector.hpp"
 
 namespace isovp {
 
@@ -47,27 +46,10 @@ class Debugger {
   static const std::vector<Verb>& verbs();
   static const Verb& find_verb(std::string_view name);
 
-  struct Condition {
-    std::string text;
-    syntax::Expression expression;
-  };
-  struct Stop {
-    Breakpoint place;
-    std::optional<Condition> condition{};
-
-    [[nodiscard]] std::string description() const {
-      return place.description + (condition ? " if " + condition->text : "");
-    }
-  };
-
   /// `operands` may end in `if` and a condition; `make` gets those before.
   void add_breakpoint(Words operands, const std::function<Breakpoint(Words)>& make);
   [[nodiscard]] Breakpoint breakpoint_at(Words operands) const;
-  [[nodiscard]] Condition parse_condition(Words words) const;
   void set_condition(Words operands);
-  Stop& numbered(std::string_view word);
-  void delete_breakpoints(Words operands);
-  void list_breakpoints();
 
   /// Moves to where `arrives` holds, `times` times over, unless a breakpoint comes first.
   void travel(Direction direction, const Replay::Condition& arrives, std::uint64_t times = 1);
@@ -76,31 +58,22 @@ class Debugger {
   void finish();
   void tick(Direction direction, Words operands);
   void go_to(Cycle cycle);
-  /// If it stops at this moment: what to add to the report of that, most often nothing.
-  [[nodiscard]] std::optional<std::string> verdict(const Stop& stop, const Moment& moment) const;
-  [[nodiscard]] bool at_breakpoint(const Moment& moment) const;
   [[nodiscard]] Cycle limit(Direction direction) const;
   void report_position();
 
-  /// The breakpoint on a line that the run stands at, if any.
-  [[nodiscard]] const LineStop* line_stop() const;
-  /// The moment whose names the user sees.
-  [[nodiscard]] Moment seen() const;
-  void print(Words operands);
-  void set(Words operands);
+  /// The values as the user sees them here.
+  [[nodiscard]] Inspector inspector();
   void show(const std::vector<ShownValue>& values);
   void help(Words operands);
 
   const Machine& machine_;
   const Image& image_;
-  const Entry& entry_;
   LineTable lines_;
   Symbols symbols_;
   Replay replay_;
   Views views_;
   Calculator calculator_;
-  std::map<std::uint64_t, Stop> breakpoints_;  ///< By number.
-  std::uint64_t next_number_ = 1;
+  BreakpointList breakpoints_;
   Reply reply_;
   bool has_quit_ = false;
 };

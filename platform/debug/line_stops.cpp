@@ -16,8 +16,6 @@ struct Provenance {
   bool is_result = false;
 };
 
-bool is_same(SourceLine a, SourceLine b) { return a.file == b.file && a.line == b.line; }
-
 /// The word after the last write, in the block from `first`, that the line's first copy reads.
 RomAddress inputs_written(SourceLine line, RomAddress first, const Machine& machine,
                           const Image& image, const LineTable& lines) {
@@ -40,7 +38,7 @@ RomAddress inputs_written(SourceLine line, RomAddress first, const Machine& mach
       const WriteNote& note = image.notes[pc].writes[lane];
       const std::vector<Provenance>& sources =
           operands[{note.intended_issue, machine.results[word.lanes[lane].result].read_lane}];
-      const bool is_own = is_same(note.origin, line);
+      const bool is_own = note.origin == line;
       const bool follows = std::ranges::any_of(sources, [&](const Provenance& source) {
         return source.is_result || (source.is_own && !is_own);
       });
@@ -72,10 +70,8 @@ LineStop find_line_stop(RomAddress begin, const Machine& machine, const Image& i
 }
 
 Moment LineStop::before_line(Moment now, const Image& image) const {
-  const auto routine = std::ranges::find_if(image.source_routines, [&](const SourceRoutine& each) {
-    return each.file == line.file && each.first_line <= line.line && line.line <= each.last_line;
-  });
-  if (routine == image.source_routines.end()) return now;
+  const SourceRoutine* routine = image.source_routine_at(line);
+  if (routine == nullptr) return now;
   for (std::size_t id = 0; id < now.named.size(); ++id) {
     const NamedValue& value = now.named[id];
     if (value.cycle < now.cycle() - since_block || value.number) continue;

@@ -6,6 +6,7 @@
 #include "firmware/toolchain/analysis/check.hpp"
 #include "models/execution/fault_text.hpp"
 #include "models/execution/hazard_monitor.hpp"
+#include "models/isa/buffer_uint.hpp"
 
 namespace isovp {
 namespace {
@@ -32,7 +33,7 @@ Moment first_moment(const Machine& machine, const Entry& entry, const Symbols& s
     if (!port.is_uint) continue;
     const unsigned offset = port.ranges.front().offset;
     for (const Symbols::Id id : symbols.given_at(offset))
-      moment.named[id] = {{}, uint_at(moment, offset), {offset, number_bytes}};
+      moment.named[id] = {{}, uint_at(moment.bytes().buffer(), offset), {offset, number_bytes}};
   }
   return moment;
 }
@@ -47,14 +48,6 @@ Cycle checkpoint_spacing(const Machine& machine, const Symbols& symbols, Cycle c
 }
 
 }  // namespace
-
-std::uint32_t uint_at(const Moment& moment, unsigned offset, unsigned length) {
-  const std::span<const std::uint8_t> buffer = moment.bytes().buffer();
-  std::uint32_t number = 0;
-  for (unsigned index = std::min(length, number_bytes); index-- > 0;)
-    number = number << 8 | buffer[(offset + index) % buffer.size()];
-  return number;
-}
 
 Replay::Replay(const Machine& machine, const Image& image, const Entry& entry,
                const Symbols& symbols, const Recording& recording)
@@ -216,8 +209,10 @@ void Replay::name_written_values(RomAddress pc, const Word& resolved) {
   if (sets_flag(resolved.opcode))
     assign_number(symbols_.given_by({pc, 0}), now_.bytes().flag() ? 0 : 1);
   if (resolved.opcode == Opcode::put) {
-    assign_number(symbols_.given_by({pc, 0}), uint_at(now_, resolved.operand, resolved.count));
-    assign_number(symbols_.given_at(resolved.operand), uint_at(now_, resolved.operand));
+    assign_number(symbols_.given_by({pc, 0}),
+                  uint_at(now_.bytes().buffer(), resolved.operand, resolved.count));
+    assign_number(symbols_.given_at(resolved.operand),
+                  uint_at(now_.bytes().buffer(), resolved.operand));
   }
   for (unsigned lane = 0; lane < max_lanes; ++lane) {
     if (!resolved.lanes[lane].writes()) continue;

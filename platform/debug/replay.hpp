@@ -42,9 +42,6 @@ struct Change {
   std::function<void(Moment&)> apply;
 };
 
-/// The little-endian integer in so many bytes of the moment's buffer, mod 2^32.
-std::uint32_t uint_at(const Moment& moment, unsigned offset, unsigned length = number_bytes);
-
 /// Moves through a recorded run in both directions. It executes the run again outside SystemC,
 /// whose time cannot go back, and goes back by starting from a checkpoint.
 class Replay {
@@ -54,6 +51,11 @@ class Replay {
   /// All must outlive the replay.
   Replay(const Machine& machine, const Image& image, const Entry& entry, const Symbols& symbols,
          const Recording& recording);
+
+  [[nodiscard]] const Machine& machine() const { return machine_; }
+  [[nodiscard]] const Image& image() const { return image_; }
+  [[nodiscard]] const Entry& entry() const { return entry_; }
+  [[nodiscard]] const Symbols& symbols() const { return symbols_; }
 
   [[nodiscard]] const Moment& now() const { return now_; }
   [[nodiscard]] Cycle last() const { return end_.last; }

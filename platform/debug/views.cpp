@@ -9,6 +9,7 @@
 
 #include "firmware/toolchain/assembler/assembly.hpp"
 #include "models/isa/bit_names.hpp"
+#include "models/isa/buffer_uint.hpp"
 #include "models/isa/opcodes.hpp"
 #include "models/reference/integers.hpp"
 #include "models/support/error.hpp"
@@ -64,7 +65,7 @@ std::vector<ShownValue> Views::values(std::string_view name, const Moment& now) 
       // Other words than `put` can fill an output, and they carry no names.
       if (now.running() || ports == &entry_.inputs) continue;
       return {{port->name,
-               {std::to_string(uint_at(now, port->ranges.front().offset))},
+               {std::to_string(uint_at(now.bytes().buffer(), port->ranges.front().offset))},
                remark,
                ShownValue::Kind::number}};
     }
@@ -76,13 +77,6 @@ std::vector<ShownValue> Views::values(std::string_view name, const Moment& now) 
   std::vector<ShownValue> shown = named_values(symbols_.find(scope + std::string(name)), now);
   for (ShownValue& value : shown) value.name.erase(0, scope.size());
   return shown;
-}
-
-bool Views::names_bytes(std::string_view name) const {
-  return std::ranges::any_of(std::array{&entry_.inputs, &entry_.outputs}, [&](const auto* ports) {
-    const auto port = std::ranges::find(*ports, name, &Port::name);
-    return port != ports->end() && port->words.empty() && !port->is_uint;
-  });
 }
 
 void Views::require_known(const std::string& name) const {
@@ -282,7 +276,7 @@ std::vector<Views::InFlight> Views::in_flight(const Moment& now) const {
 std::string Views::run_time_effect(const Moment& now) const {
   const Word& in_rom = image_.words[now.pc()];
   const Word word = now.resolved(in_rom);
-  if (word.is_jump() && word.opcode != Opcode::jump)
+  if (is_conditional_jump(word.opcode))
     return word.jumps(now.bytes().flag()) ? "taken" : "not taken";
   if (word.opcode == Opcode::call_times) return counted(word.count, "run");
   if (word.operand != in_rom.operand) return fmt::format("at {}", word.operand);

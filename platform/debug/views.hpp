@@ -42,7 +42,9 @@ class Views {
   [[nodiscard]] bool has(const std::string& name, const Moment& now) const {
     return symbols_.has(scope_of(name, now) + name);
   }
-  [[nodiscard]] bool names_bytes(std::string_view name) const;
+  [[nodiscard]] bool names_bytes(std::string_view name) const {
+    return entry_.bytes_port(name) != nullptr;
+  }
   /// "kernel." if `name` now means an argument of a kernel that is under way, else nothing.
   [[nodiscard]] std::string scope_of(std::string_view name, const Moment& now) const;
   /// All variables that have a value by now.

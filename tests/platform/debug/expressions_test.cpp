@@ -107,6 +107,22 @@ TEST_CASE("a breakpoint on a line shows its inputs, and `set` there reaches the 
         json{{"r", {"0x4", "0x1"}}, {"early", {"0x3", "0x4"}}, {"o", "0102"}});
 }
 
+TEST_CASE("of two lines that stop at one word, the names are those of the one that stopped") {
+  // Lines 3 and 5 both wait for t, and line 4 is done by then.
+  const Session session(R"(routine f(a: fp, b: fp) -> (u: fp, s: fp) {
+  t = a * b
+  u = t + a
+  a = b + b
+  s = t * a
+})",
+                        {"--design", "mont", "--prime", "p434", "--in", "a=2", "--in", "b=3"});
+  CHECK_THAT(
+      session.text({"break 3", "break 5", "c"}),
+      Catch::Contains("stopped by breakpoint 1") && Catch::Contains("stopped by breakpoint 2"));
+  CHECK(session.values({"break 3", "break 5", "c", "print a"})["a"] == "0x2");
+  CHECK(session.values({"break 3 if b == 0", "break 5", "c", "print a"})["a"] == "0x6");
+}
+
 TEST_CASE("a condition decides whether a breakpoint stops") {
   const Session session(steered, steered_inputs);
   CHECK(session.values({"break grow if a == 4", "c", "print i, table[i]"}) ==
