@@ -15,8 +15,12 @@ inline bool has_two_zeros(const Representation& form) {
 }
 
 /// Of a radix-R word's digit k. The top digit has a smaller one.
+inline Digit digit_radix(const Representation& form, unsigned k) {
+  return k + 1 == form.digits ? form.top_radix() : form.radix;
+}
+
 inline mpz_class radix_of(const Representation& form, unsigned k) {
-  return to_integer(k + 1 == form.digits ? form.top_radix() : form.radix);
+  return to_integer(digit_radix(form, k));
 }
 
 /// What the FFM multipliers divide by.

@@ -7,6 +7,7 @@
 
 #include "models/design/machine.hpp"
 #include "models/support/source.hpp"
+#include "platform/cosim/axi_master.hpp"
 
 namespace isovp {
 
@@ -31,7 +32,7 @@ struct BusStep {
     write64,  ///< The first `wide` number.
   };
 
-  static constexpr std::uint32_t all_strobes = 0xf;
+  static constexpr std::uint32_t all_strobes = AxiBeat::all_strobes;
 
   Kind kind = Kind::finish;
   std::uint32_t address = 0;

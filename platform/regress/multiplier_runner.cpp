@@ -25,7 +25,7 @@ class MultiplierRunner final : public CaseRunner {
         options_(options),
         library_(machine,
                  {options.rtl.directory, options.trace.wants_waveform(), options.rtl.coverage}),
-        carries_(machine_.representation) {
+        carries_(make_carry_coverage(machine_.representation)) {
     if (options.trace.wants_waveform()) recorder_.emplace(options.trace, machine.design.clock_mhz);
   }
 
@@ -38,7 +38,7 @@ class MultiplierRunner final : public CaseRunner {
     multiplier_->inject_error(options_.inject);
     multiplier_->on_product = [this](const Multiplication& done) { see_product(done); };
     result_ = {};
-    result_.bins = carries_.all_bins();
+    result_.bins = carries_->all_bins();
     std::erase_if(result_.bins, [](const auto& bin) { return !bin.first.starts_with("mul:"); });
     for (const char* name :
          {start_waits, read_waits, read_at_once, early_operand, bad_read, bad_write})
@@ -105,13 +105,13 @@ class MultiplierRunner final : public CaseRunner {
           fmt::format("`mul` differs from GMP in both RTL and model\n  expected {}",
                       hex_text(expected)));
     }
-    carries_.see(OpKind::mul, done.a, done.b, done.product, result_.bins);
+    carries_->see(OpKind::mul, done.a, done.b, done.product, result_.bins);
   }
 
   Machine machine_;
   SimulationOptions options_;
   RtlLibrary library_;
-  CarryCoverage carries_;
+  std::unique_ptr<CarryCoverage> carries_;
   std::optional<WaveRecorder> recorder_;
   std::unique_ptr<RtlMultiplier> multiplier_;
 

@@ -24,9 +24,9 @@ struct Callee {
 
 /// The cycles of one routine, counted from 1 as if no jump were taken. Nothing is in flight where
 /// paths part or meet, so the same schedule serves them all.
-class Timeline {
+class RoutineSchedule {
  public:
-  Timeline(const Machine& machine, const std::vector<Callee>& callees)
+  RoutineSchedule(const Machine& machine, const std::vector<Callee>& callees)
       : machine_(machine), callees_(callees), unit_free_from_(machine.units.size()) {}
 
   void add(const Action& action) {
@@ -366,9 +366,9 @@ ScheduledPlan schedule(const Plan& plan, const Machine& machine) {
   scheduled.addresses.resize(plan.routines.size());
   std::vector<Callee> callees(plan.routines.size());
   for (const std::size_t index : called_routines(plan)) {
-    Timeline timeline(machine, callees);
-    for (const Action& action : plan.routines[index]) timeline.add(action);
-    callees[index] = timeline.emit(image, scheduled.addresses[index]);
+    RoutineSchedule routine(machine, callees);
+    for (const Action& action : plan.routines[index]) routine.add(action);
+    callees[index] = routine.emit(image, scheduled.addresses[index]);
     const bool is_entry = index + 1 == plan.routines.size();
     image.routines.push_back(
         {is_entry ? "main" : fmt::format("part{}", index), callees[index].address});

@@ -39,7 +39,8 @@ void add_coverage(Report& report, const std::string& key, const std::string& nou
 }
 
 void add_cases_out_of_reach(Report& report, const Machine& machine) {
-  const std::vector<std::string> cases = CarryCoverage(machine.representation).out_of_reach();
+  const std::vector<std::string> cases =
+      make_carry_coverage(machine.representation)->out_of_reach();
   report.json["coverage"]["functional"]["out_of_reach"] = cases;
   for (const std::string& each : cases) {
     report.text += fmt::format("  warning: with {} there cannot be {}; try another prime too\n",

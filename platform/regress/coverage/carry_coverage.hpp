@@ -1,9 +1,8 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
-
-#include <gmpxx.h>
 
 #include "models/design/machine.hpp"
 #include "platform/regress/coverage/bins.hpp"
@@ -11,34 +10,36 @@
 namespace isovp {
 
 /// Works out from an operation's operands which carries and corrections it causes inside a unit.
-/// It has a bin for each case in each digit, or where a word is one number, in each segment.
 class CarryCoverage {
  public:
-  /// The form must outlive it.
-  explicit CarryCoverage(const Representation& form);
+  virtual ~CarryCoverage() = default;
 
-  [[nodiscard]] Bins all_bins() const;
+  [[nodiscard]] virtual Bins all_bins() const = 0;
   /// The kinds of case that no operands can cause with this prime, and that so have no bin.
-  [[nodiscard]] std::vector<std::string> out_of_reach() const;
-
+  [[nodiscard]] virtual std::vector<std::string> out_of_reach() const { return {}; }
   /// Marks the bins that the operation reaches.
-  void see(OpKind kind, const Value& a, const Value& b, const Value& result, Bins& bins) const;
+  virtual void see(OpKind kind, const Value& a, const Value& b, const Value& result,
+                   Bins& bins) const = 0;
 
- private:
-  void add_digit_bins(Bins& bins) const;
-  void add_segment_bins(Bins& bins) const;
-  void see_root_digits(OpKind kind, const Value& a, const Value& b, const Value& result,
-                       Bins& bins) const;
-  void see_digit_sum(OpKind kind, const Value& a, const Value& b, Bins& bins) const;
-  void see_digit_product(const Value& a, const Value& b, const Value& result, Bins& bins) const;
-  void see_segments(OpKind kind, const mpz_class& a, const mpz_class& b, Bins& bins) const;
-  [[nodiscard]] unsigned whole_segments() const;
-  [[nodiscard]] bool product_can_overflow() const;
-
-  const Representation& form_;
-  mpz_class p_;
-  mpz_class power_;    ///< The least power of two above p, which is Montgomery's factor.
-  mpz_class inverse_;  ///< -1 / p modulo that.
+ protected:
+  /// Operands that break their invariant may meet cases that have no bin.
+  static void mark(Bins& bins, const std::string& name) {
+    if (const auto bin = bins.find(name); bin != bins.end()) bin->second = true;
+  }
 };
+
+// In all of these, the form must outlive the coverage.
+
+/// A bin for each case in each radix-R digit.
+std::unique_ptr<CarryCoverage> make_digit_carries(const Representation& form);
+/// For the three digits of EFFM and FFM1.
+std::unique_ptr<CarryCoverage> make_root_carries(const Representation& form);
+/// Where a word is one binary number: a bin for each case in each segment of the adders.
+std::unique_ptr<CarryCoverage> make_segment_carries(const Representation& form);
+
+inline std::unique_ptr<CarryCoverage> make_carry_coverage(const Representation& form) {
+  if (form.form == Form::radix) return make_digit_carries(form);
+  return form.form == Form::ffm ? make_root_carries(form) : make_segment_carries(form);
+}
 
 }  // namespace isovp

@@ -15,7 +15,7 @@ std::optional<unsigned> CompareCoverage::see(const Step& step, const Machine& ma
       converted_[word.lanes[operation.lane].write] = *operation.value;
   }
   if (word.opcode == Opcode::cursor) cursor_ = word.operand;
-  if (!is_sequencer(word.opcode) || info_of(word.opcode).cycles_per_count != 2) return std::nullopt;
+  if (!is_sequencer(word.opcode) || !info_of(word.opcode).is_bytewise()) return std::nullopt;
 
   if (word.opcode == Opcode::store) {
     const mpz_class number = from_converted(machine.representation, converted_[word.stored()]);

@@ -82,8 +82,8 @@ FunctionalCoverage::FunctionalCoverage(const Machine& machine, const Image& imag
       image_(image),
       largest_(largest_word(machine.representation)),
       zero_as_p_(largest_),
-      carries_(machine.representation),
-      bins_(carries_.all_bins()) {
+      carries_(make_carry_coverage(machine.representation)),
+      bins_(carries_->all_bins()) {
   const Representation& form = machine.representation;
   ++zero_as_p_.limbs[0];
   for (const char* name : situations) bins_[name];
@@ -222,7 +222,7 @@ void FunctionalCoverage::see_write_back(const RetiredOperation& operation) {
   } else if (result.kind != OpKind::invert) {
     see_operand(*a);
     see_operand(*b);
-    carries_.see(result.kind, *a, *b, *operation.value, bins_);
+    carries_->see(result.kind, *a, *b, *operation.value, bins_);
   }
   if (result.kind == OpKind::mul && result.part == 0) see_product(operation);
   if (result.kind == OpKind::add && !has_two_zeros(form))

@@ -47,7 +47,7 @@ class FunctionalCoverage final : public Observer {
   const Image& image_;
   Value largest_;
   Value zero_as_p_;
-  CarryCoverage carries_;
+  std::unique_ptr<CarryCoverage> carries_;
   Bins bins_;
   CallStack stack_;
 

@@ -57,7 +57,7 @@ Verdict RangeCoverage::on_step(const Step& step) {
   if (word.opcode == wait) ranges_.at(wait_range).bits |= word.count - 1;
   if (word.opcode == call) ranges_.at(call_range).bits |= word.count - 1;
   if (word.opcode == call_times) ranges_.at(call_times_range).bits |= word.count;
-  if (info_of(word.opcode).cycles_per_count == 2) ranges_.at(length_range).bits |= word.count - 1;
+  if (info_of(word.opcode).is_bytewise()) ranges_.at(length_range).bits |= word.count - 1;
 
   if (word.opcode == pad) ranges_.at(pad_range).values.insert(sponge_position_);
   if (word.opcode == clear || word.opcode == permute) sponge_position_ = 0;

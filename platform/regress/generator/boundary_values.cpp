@@ -13,7 +13,7 @@ Value radix_word(const Representation& form, RandomChoices& random) {
   unsigned kind = random.below(6);
   Value value;
   for (unsigned i = 0; i < form.digits; ++i) {
-    const Digit radix = i + 1 == form.digits ? form.top_radix() : form.radix;
+    const Digit radix = digit_radix(form, i);
     const Digit high = random.bits();
     const Digit any = (high << limb_bits | random.bits()) % radix;
     if (random.below(8) >= stickiness) kind = random.below(6);

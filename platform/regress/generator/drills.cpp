@@ -206,7 +206,7 @@ Plan length_drill(const Machine& machine, RandomChoices& random) {
 
   std::vector<Opcode> opcodes;
   for (const OpcodeInfo& info : opcodes_of(machine)) {
-    if (info.cycles_per_count == 2) opcodes.push_back(info.opcode);
+    if (info.is_bytewise()) opcodes.push_back(info.opcode);
   }
   random.shuffle(opcodes);
   // These two write mostly zeros, which would hide what the others do.

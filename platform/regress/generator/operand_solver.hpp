@@ -16,10 +16,11 @@ struct SolvedOperand {
   bool is_lazy = false;
 };
 
+using SolvedPair = std::array<SolvedOperand, 2>;
+
 /// Operands A and B for which `kind` meets rare conditions in several digits at once: carries that
 /// pass or just fail to, corrections at their limits, and values one bit away from those. It first
 /// draws what the unit is to see inside, and then solves for the operands.
-std::array<SolvedOperand, 2> solve_operands(const Representation& form, OpKind kind,
-                                            RandomChoices& random);
+SolvedPair solve_operands(const Representation& form, OpKind kind, RandomChoices& random);
 
 }  // namespace isovp

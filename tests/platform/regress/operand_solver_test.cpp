@@ -41,8 +41,8 @@ TEST_CASE("solved operands are legal, and reach every carry bin of any prime") {
                Choice{"ffm2", "2*3^30+1"}, Choice{"qmm2", "p434"}, Choice{"qmm2", "5*2^248-1"});
   CAPTURE(seed(), design, prime);
   const Representation form = load_machine({design, prime, {}}).representation;
-  const CarryCoverage coverage(form);
-  Bins bins = coverage.all_bins();
+  const auto coverage = make_carry_coverage(form);
+  Bins bins = coverage->all_bins();
   RandomChoices random(seed(), 0);
   for (const OpKind kind : {OpKind::add, OpKind::sub, OpKind::mul}) {
     for (unsigned trial = 0; trial < 3000; ++trial) {
@@ -51,7 +51,7 @@ TEST_CASE("solved operands are legal, and reach every carry bin of any prime") {
       const Value b_word = word_of(form, b);
       REQUIRE(invariant_breach(form, a_word).empty());
       REQUIRE(invariant_breach(form, b_word).empty());
-      coverage.see(kind, a_word, b_word, to_digits(form, a.element * b.element), bins);
+      coverage->see(kind, a_word, b_word, to_digits(form, a.element * b.element), bins);
     }
   }
   const std::vector<std::string> missed = bins_that_are(false, bins);
@@ -63,9 +63,9 @@ TEST_CASE("solved operands are legal, and reach every carry bin of any prime") {
 TEST_CASE("carry bins follow each digit's carry") {
   const Representation form{.digits = 3, .digit_bits = 3, .radix = 6, .wrap_weight = 3};
   const auto reached = [&](OpKind kind, const Value& a, const Value& b) {
-    const CarryCoverage coverage(form);
-    Bins bins = coverage.all_bins();
-    coverage.see(kind, a, b, {}, bins);
+    const auto coverage = make_carry_coverage(form);
+    Bins bins = coverage->all_bins();
+    coverage->see(kind, a, b, {}, bins);
     return bins_that_are(true, bins);
   };
   using Names = std::vector<std::string>;
@@ -80,13 +80,14 @@ TEST_CASE("carry bins follow each digit's carry") {
 
 TEST_CASE("coverage names the cases that a prime cannot reach") {
   const auto out_of_reach = [](const std::string& design, const std::string& prime) {
-    return CarryCoverage(load_machine({design, prime, {}}).representation).out_of_reach();
+    return make_carry_coverage(load_machine({design, prime, {}}).representation)->out_of_reach();
   };
   CHECK(out_of_reach("falu", "p434").empty());
   CHECK(out_of_reach("mont", "p256").empty());
   CHECK_THAT(out_of_reach("mont", "2^64+13").at(0), Catch::Contains("longer than p"));
   const Representation two_digits{.digits = 2, .digit_bits = 3, .radix = 6};
-  CHECK_THAT(CarryCoverage(two_digits).out_of_reach().at(0), Catch::Contains("middle digit"));
+  CHECK_THAT(make_carry_coverage(two_digits)->out_of_reach().at(0),
+             Catch::Contains("middle digit"));
 }
 
 }  // namespace
