@@ -82,10 +82,9 @@ void measure(BenchRow& row, const std::string& folder, bool is_cold) {
 
 /// A process that gets its firmware ready, loads the ROM and stops at the cycle limit.
 BenchRow first_cycle(const std::string& firmware) {
-  constexpr int past_the_limit = 3;
   return {.name = "first cycle of " + firmware,
           .arguments = {"kem", "--level", "tlm", "--max-cycles", "1"},
-          .status = past_the_limit};
+          .status = machine_fault};
 }
 
 std::vector<BenchRow> scheme_rows(const std::string& folder) {

@@ -2,8 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "models/rtl/support.hpp"
+#include "models/rtl/sources.hpp"
 #include "models/support/files.hpp"
+#include "platform/cli/options/shell_words.hpp"
 #include "platform/cli/reports/progress.hpp"
 #include "platform/fpga/ecp5_synthesis.hpp"
 #include "platform/fpga/exported_design.hpp"
@@ -51,8 +52,7 @@ class Bitstream final : public Command {
     }
     const Machine machine = load_machine(options.machine);
     // Before the tools are looked for, since installing them would not help.
-    require_rtl_support(machine,
-                        options.rtl_directory().empty() ? RtlUnits::built_in : RtlUnits::any);
+    require_rtl_for(machine, options.rtl_directory());
     const ClockSetting clock = board_clock(board, machine.design, options.baud());
     const Router router;
     if (!netlist_.empty()) check_output_path(netlist_);

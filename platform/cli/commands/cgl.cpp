@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "models/reference/integers.hpp"
-#include "models/support/error.hpp"
 #include "models/support/text.hpp"
 #include "platform/cli/reports/reporting.hpp"
 
@@ -19,8 +18,7 @@ class Cgl final : public Command {
 
   Report run(const SharedOptions& options) override {
     const Stopwatch stopwatch;
-    if (options.names_firmware_file())
-      throw InputError("--firmware FILE is for SIKE; give a copy of cgl.uc as `isovp cgl FILE`");
+    options.refuse_firmware_file("cgl");
     const Bytes message = parse_hex_bytes(message_, "--message");
     CglHasher hasher(options.machine, options.simulation(), message.size(), file_);
     const CglResult result = hasher.hash(message);
@@ -38,8 +36,7 @@ class Cgl final : public Command {
     Table rows = {{"", "cycles", "ms"}};
     const auto add_time = [&](const std::string& key, const std::string& label, Cycle cycles) {
       report.json["cycles"][key] = cycles;
-      rows.push_back(
-          {label, grouped(cycles), fmt::format("{:.3f}", milliseconds(cycles, machine.design))});
+      rows.push_back(time_row(label, cycles, machine.design));
     };
     if (result.step_cycles != 0) add_time("step", "one step", result.step_cycles);
     add_time("total", counted(8 * message.size(), "step") + " and the digest", result.run.cycles);

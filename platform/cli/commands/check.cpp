@@ -1,7 +1,6 @@
 #include "firmware/toolchain/analysis/check.hpp"
 
 #include <map>
-#include <ranges>
 
 #include <fmt/format.h>
 
@@ -115,13 +114,11 @@ class Check final : public Command {
   /// One for each source line, however many copies of it the ROM holds.
   void add_reveals(const std::set<RomAddress>& reveals, const Image& image, Table& rows) {
     const LineTable lines(image);
-    std::map<std::pair<unsigned, unsigned>, std::vector<RomAddress>> by_line;
-    for (const RomAddress pc : reveals)
-      by_line[{image.notes[pc].origin.file, image.notes[pc].origin.line}].push_back(pc);
+    std::map<SourceLine, std::vector<RomAddress>> by_line;
+    for (const RomAddress pc : reveals) by_line[image.notes[pc].origin].push_back(pc);
     Json& list = report_.json["reveals"] = Json::array();
-    for (const auto& addresses : std::views::values(by_line)) {
+    for (const auto& [at, addresses] : by_line) {
       list.push_back(with_place({{"rom_addresses", addresses}}, addresses.front(), image));
-      const SourceLine at = image.notes[addresses.front()].origin;
       rows.push_back({"reveal", fmt::format("{}: {}", lines.place(at), lines.text(at))});
     }
   }

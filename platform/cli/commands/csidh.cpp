@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "models/support/error.hpp"
 #include "models/support/text.hpp"
 #include "platform/cli/reports/reporting.hpp"
 
@@ -24,9 +23,7 @@ class CsidhCommand final : public Command {
 
   Report run(const SharedOptions& options) override {
     const Stopwatch stopwatch;
-    if (options.names_firmware_file())
-      throw InputError(
-          "--firmware FILE is for SIKE; give a copy of csidh.uc as `isovp csidh FILE`");
+    options.refuse_firmware_file("csidh");
     const SimulationOptions settings = options.simulation();
     CsidhWorkload workload(values_, file_);
     StoredImage program = workload.load(options.setup());
@@ -64,8 +61,7 @@ class CsidhCommand final : public Command {
     Table rows = {{"", "cycles", "ms"}};
     const auto add_time = [&](const std::string& name, Cycle cycles) {
       report.json["cycles"][name] = cycles;
-      rows.push_back(
-          {name, grouped(cycles), fmt::format("{:.3f}", milliseconds(cycles, machine.design))});
+      rows.push_back(time_row(name, cycles, machine.design));
     };
     // A board counts whole runs only.
     if (simulation.options().level != Level::board) add_time("action", csidh_action_cycles(result));

@@ -2,14 +2,12 @@
 
 #include <fmt/format.h>
 
-#include "models/design/design_file.hpp"
 #include "models/support/error.hpp"
 #include "models/support/text.hpp"
 #include "platform/cli/options/cluster.hpp"
 #include "platform/cli/reports/progress.hpp"
 #include "platform/mutate/campaign.hpp"
 #include "platform/regress/generator/generator.hpp"
-#include "platform/sweep/fingerprint.hpp"
 
 namespace isovp::cli {
 namespace {
@@ -71,7 +69,7 @@ class Mutate final : public Command {
         "--tests", plan_.tests,
         fmt::format("The tests of `regress` that each fault must pass [{}]", default_tests), 1,
         1'000'000);
-    arguments.number("--jobs", jobs_, "Processes to run side by side [one for each core]", 1, 256);
+    cluster_.declare_jobs(arguments);
     cluster_.declare(arguments, "Where the shards leave their results");
   }
 
@@ -86,12 +84,13 @@ class Mutate final : public Command {
     cluster_.validate();
     const Machine machine = load_machine(options.machine);
     plan_.shard = cluster_.shard();
-    plan_.jobs = cluster_.jobs(jobs_);
+    plan_.jobs = cluster_.jobs();
 
-    const std::optional<sweep::ShardFolder> shards = shard_folder(machine, simulation);
+    const std::optional<sweep::ShardFolder> shards = cluster_.folder_for_tests(
+        machine, simulation, fmt::format("mutate {} {} {}", plan_.seed, plan_.faults, plan_.tests));
     Json faults;
     if (cluster_.gathers()) {
-      const Cluster::Gathered gathered = cluster_.gather(*shards, options, plan_.jobs);
+      const Cluster::Gathered gathered = cluster_.gather(*shards, options);
       if (gathered.loss) return *gathered.loss;
       faults = sweep::interleave(gathered.results);
     } else {
@@ -110,17 +109,7 @@ class Mutate final : public Command {
     return report;
   }
 
-  [[nodiscard]] std::optional<sweep::ShardFolder> shard_folder(
-      const Machine& machine, const SimulationOptions& simulation) const {
-    if (cluster_.directory.empty()) return std::nullopt;
-    sweep::Fingerprint print(simulation);
-    print.add(design_text(machine.design)).add(machine.prime.name);
-    return cluster_.folder(
-        print.add(fmt::format("mutate {} {} {}", plan_.seed, plan_.faults, plan_.tests)).hex());
-  }
-
   CampaignOptions plan_{.faults = default_faults, .tests = default_tests};
-  std::uint64_t jobs_ = 0;
   Cluster cluster_;
 };
 

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "firmware/toolchain/assembler/assembly.hpp"
-#include "models/design/design_file.hpp"
 #include "models/support/error.hpp"
 #include "models/support/files.hpp"
 #include "models/support/text.hpp"
@@ -13,7 +12,6 @@
 #include "platform/regress/coverage/carry_coverage.hpp"
 #include "platform/regress/generator/generator.hpp"
 #include "platform/regress/regression.hpp"
-#include "platform/sweep/fingerprint.hpp"
 #include "traces/trace_options.hpp"
 
 namespace isovp::cli {
@@ -78,7 +76,7 @@ class Regress final : public Command {
     arguments.number("--count", count_, fmt::format("Random tests [{}]", default_tests), 0,
                      1'000'000'000);
     arguments.number("--seed", plan_.seed, "Chooses the tests [1]", 0);
-    arguments.number("--jobs", jobs_, "Processes to run side by side [one for each core]", 1, 256);
+    cluster_.declare_jobs(arguments);
     arguments.text("--junit", "FILE", junit_, "Writes the results as JUnit XML");
     arguments.text("--saved", "DIR", plan_.directory,
                    "Where shrunk failures go, and are replayed from [regress-failures]");
@@ -99,9 +97,11 @@ class Regress final : public Command {
     const Machine machine = load_hardware(choice);
     plan_.count = count_ != not_given ? count_ : plan_.files.empty() ? default_tests : 0;
     plan_.shard = cluster_.shard();
-    plan_.jobs = cluster_.jobs(jobs_);
+    plan_.jobs = cluster_.jobs();
 
-    const std::optional<sweep::ShardFolder> shards = shard_folder(machine, simulation);
+    const std::optional<sweep::ShardFolder> shards = cluster_.folder_for_tests(
+        machine, simulation,
+        fmt::format("regress {} {} {}", plan_.seed, plan_.count, plan_.directory), plan_.files);
     if (plan_.files.empty()) plan_.files = saved_tests(machine, plan_.directory);
     // The first shard replays for all, and never what another has just saved.
     if (shards) plan_.files = shards->agree_on(plan_.files).get<std::vector<std::string>>();
@@ -109,7 +109,7 @@ class Regress final : public Command {
 
     RegressionReport outcome;
     if (cluster_.gathers()) {
-      const Cluster::Gathered gathered = cluster_.gather(*shards, options, plan_.jobs);
+      const Cluster::Gathered gathered = cluster_.gather(*shards, options);
       if (gathered.loss) return *gathered.loss;
       outcome =
           merge_shards(Json(gathered.results).get<std::vector<std::string>>(), plan_.files.size());
@@ -149,20 +149,9 @@ class Regress final : public Command {
     return report;
   }
 
-  [[nodiscard]] std::optional<sweep::ShardFolder> shard_folder(
-      const Machine& machine, const SimulationOptions& simulation) const {
-    if (cluster_.directory.empty()) return std::nullopt;
-    sweep::Fingerprint print(simulation);
-    print.add(design_text(machine.design)).add(machine.prime.name).add(plan_.directory);
-    print.add(fmt::format("{} {}", plan_.seed, plan_.count));
-    for (const std::string& file : plan_.files) print.add_program(file);
-    return cluster_.folder(print.hex());
-  }
-
   RegressionOptions plan_{
       .files = {}, .seed = default_seed, .shard = {}, .directory = "regress-failures"};
   std::uint64_t count_ = not_given;
-  std::uint64_t jobs_ = 0;
   Cluster cluster_;
   std::string junit_;
 };

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "models/support/error.hpp"
 #include "platform/cli/reports/reporting.hpp"
 #include "platform/workloads/sqisign/verifier.hpp"
 
@@ -22,10 +21,7 @@ class Sqisign final : public Command {
 
   Report run(const SharedOptions& options) override {
     const Stopwatch stopwatch;
-    if (options.names_firmware_file()) {
-      throw InputError(
-          "--firmware FILE is for SIKE; give a copy of sqisign.uc as `isovp sqisign FILE`");
-    }
+    options.refuse_firmware_file("sqisign");
     const SignedMessage signed_message = read_signed_message(pk_, sm_);
     const SqisignLevel& level = *signed_message.level;
     const SimulationOptions settings = options.simulation();

@@ -8,7 +8,6 @@
 #include "models/support/files.hpp"
 #include "models/support/pending_file.hpp"
 #include "models/support/text.hpp"
-#include "models/support/workers.hpp"
 #include "platform/cli/options/cluster.hpp"
 #include "platform/cli/options/workload_options.hpp"
 #include "platform/cli/reports/progress.hpp"
@@ -24,8 +23,7 @@ class SweepCommand final : public Command {
     arguments.texts("--vary", "KEY=A,B,C", axes_,
                     "A design key, design, prime or firmware; repeatable. Ranges are 8..12, "
                     "8..32:4 and 64..1024:x2");
-    arguments.number("--jobs", jobs_, "Points to run side by side [every core; 1 under --slurm]", 1,
-                     256);
+    cluster_.declare_jobs(arguments, "Points to run side by side [every core; 1 under --slurm]");
     arguments.text("--picture", "FILE", picture_, "Writes the points' time and area as SVG bars");
     cluster_.declare(arguments,
                      "Gets sweep.csv, sweep.json and report.html; a sweep resumes there");
@@ -43,14 +41,13 @@ class SweepCommand final : public Command {
 
     sweep::Sweep::Outcome outcome;
     if (cluster_.gathers()) {
-      const Cluster::Gathered gathered = cluster_.gather(
-          cluster_.folder(sweep.fingerprint()), options, std::max<std::uint64_t>(jobs_, 1));
+      const Cluster::Gathered gathered =
+          cluster_.gather(cluster_.folder(sweep.fingerprint()), options);
       if (gathered.loss) return *gathered.loss;
       outcome.points = sweep::interleave(gathered.results);
     } else {
       outcome =
-          sweep.run(cluster_.shard(), jobs_ == 0 ? available_cores() : static_cast<unsigned>(jobs_),
-                    cluster_.directory, progress_bar("sweep"));
+          sweep.run(cluster_.shard(), cluster_.jobs(), cluster_.directory, progress_bar("sweep"));
     }
 
     const Json study = sweep.study(outcome.points);
@@ -98,7 +95,6 @@ class SweepCommand final : public Command {
 
   WorkloadOptions chosen_{WorkloadOptions::Use::sweep};
   std::vector<std::string> axes_;
-  std::uint64_t jobs_ = 0;
   std::string picture_;
   Cluster cluster_;
 };

@@ -6,9 +6,12 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "models/design/design_file.hpp"
 #include "models/support/error.hpp"
 #include "models/support/text.hpp"
+#include "platform/cli/options/shell_words.hpp"
 #include "platform/cli/reports/progress.hpp"
+#include "platform/sweep/fingerprint.hpp"
 
 namespace isovp::cli {
 namespace {
@@ -33,6 +36,10 @@ void Cluster::declare(Arguments& arguments, const std::string& out_help) {
   arguments.number("--merge", merge_, "Merges the N shards that are in --out", 1, most_shards);
 }
 
+void Cluster::declare_jobs(Arguments& arguments, const std::string& help) {
+  arguments.number("--jobs", jobs_, help, 1, 256);
+}
+
 void Cluster::validate() const {
   if (std::ranges::count(std::array{runs_one_shard(), slurm_ != 0, merge_ != 0}, true) > 1)
     throw InputError("give only one of --shard, --slurm and --merge");
@@ -51,14 +58,23 @@ sweep::ShardFolder Cluster::folder(const std::string& fingerprint) const {
   return {directory, count(), fingerprint};
 }
 
-void Cluster::submit(const sweep::ShardFolder& folder, const SharedOptions& options,
-                     std::uint64_t jobs) const {
+std::optional<sweep::ShardFolder> Cluster::folder_for_tests(
+    const Machine& machine, const SimulationOptions& simulation, const std::string& settings,
+    const std::vector<std::string>& files) const {
+  if (directory.empty()) return std::nullopt;
+  sweep::Fingerprint print(simulation);
+  print.add(design_text(machine.design)).add(machine.prime.name).add(settings);
+  for (const std::string& file : files) print.add_program(file);
+  return folder(print.hex());
+}
+
+void Cluster::submit(const sweep::ShardFolder& folder, const SharedOptions& options) const {
   const std::vector<std::uint64_t> missing = folder.missing();
   if (missing.empty()) return;
   std::vector<std::string> command = without_options(shard_words(options), {"--jobs"});
   command.insert(command.begin(), std::filesystem::read_symlink("/proc/self/exe"));
-  command.insert(command.end(), {"--jobs", std::to_string(jobs)});
-  std::vector<std::string> sbatch_options = {fmt::format("--cpus-per-task={}", jobs)};
+  command.insert(command.end(), {"--jobs", std::to_string(jobs())});
+  std::vector<std::string> sbatch_options = {fmt::format("--cpus-per-task={}", jobs())};
   sbatch_options.insert(sbatch_options.end(), sbatch_options_.begin(), sbatch_options_.end());
 
   fmt::print(stderr, "isovp: submitting {}; if you stop waiting, `--merge {}` collects them\n",
@@ -74,9 +90,9 @@ void Cluster::submit(const sweep::ShardFolder& folder, const SharedOptions& opti
   job.get();
 }
 
-Cluster::Gathered Cluster::gather(const sweep::ShardFolder& folder, const SharedOptions& options,
-                                  std::uint64_t jobs) const {
-  if (slurm_ != 0) submit(folder, options, jobs);
+Cluster::Gathered Cluster::gather(const sweep::ShardFolder& folder,
+                                  const SharedOptions& options) const {
+  if (slurm_ != 0) submit(folder, options);
   Gathered gathered;
   Report loss;
   std::vector<std::uint64_t> lost;

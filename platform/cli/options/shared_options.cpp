@@ -7,6 +7,7 @@
 
 #include "models/support/error.hpp"
 #include "models/support/text.hpp"
+#include "platform/cli/options/shell_words.hpp"
 
 namespace isovp::cli {
 namespace {
@@ -20,35 +21,6 @@ std::uint16_t parse_tcp_port(const std::string& text) {
 }
 
 }  // namespace
-
-std::vector<std::string> without_options(const std::vector<std::string>& words,
-                                         const std::vector<std::string>& options) {
-  std::vector<std::string> kept;
-  for (std::size_t i = 0; i < words.size(); ++i) {
-    const std::string name = words[i].substr(0, words[i].find('='));
-    if (std::ranges::count(options, name) == 0) {
-      kept.push_back(words[i]);
-    } else if (name == words[i]) {
-      ++i;
-    }
-  }
-  return kept;
-}
-
-std::string shell_word(const std::string& word) {
-  const bool is_plain = std::ranges::all_of(word, [](unsigned char c) {
-    return std::isalnum(c) != 0 ||
-           std::string_view("-_=.,/:+").find(static_cast<char>(c)) != std::string_view::npos;
-  });
-  return is_plain ? word : "'" + replace_all(word, "'", R"('\'')") + "'";
-}
-
-std::string shell_command(const std::vector<std::string>& words) {
-  std::string text = "isovp";
-  for (const std::string& word : without_options(words, {"--trace", "--trace-window"}))
-    text += " " + shell_word(word);
-  return text;
-}
 
 StoredImage SharedOptions::rom_for_host() const {
   const Design design = load_design(machine);
@@ -67,6 +39,12 @@ StoredImage SharedOptions::rom_for_host() const {
 
 bool SharedOptions::names_firmware_file() const {
   return std::filesystem::path(given_firmware()).has_extension();
+}
+
+void SharedOptions::refuse_firmware_file(std::string_view command) const {
+  if (!names_firmware_file()) return;
+  throw InputError(fmt::format(
+      "--firmware FILE is for SIKE; give a copy of {0}.uc as `isovp {0} FILE`", command));
 }
 
 void SharedOptions::declare(Arguments& arguments, Level usual_level,

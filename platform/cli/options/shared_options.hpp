@@ -8,16 +8,6 @@
 
 namespace isovp::cli {
 
-/// A command line without these options and their values.
-std::vector<std::string> without_options(const std::vector<std::string>& words,
-                                         const std::vector<std::string>& options);
-
-/// In quotes, if a shell needs them.
-std::string shell_word(const std::string& word);
-
-/// For a shell: isovp with `words`, less the traces.
-std::string shell_command(const std::vector<std::string>& words);
-
 /// The options that every command takes.
 class SharedOptions {
  public:
@@ -46,6 +36,8 @@ class SharedOptions {
   [[nodiscard]] const std::string& given_firmware() const { return firmware_; }
   /// Whether --firmware gives a file, and not the name of a built-in one.
   [[nodiscard]] bool names_firmware_file() const;
+  /// For a command that takes a copy of its own microcode as an argument. Throws InputError.
+  void refuse_firmware_file(std::string_view command) const;
   [[nodiscard]] const std::vector<std::string>& words() const { return words_; }
   /// Empty for the built-in sources.
   [[nodiscard]] const std::string& rtl_directory() const { return simulation_.rtl.directory; }

@@ -47,13 +47,11 @@ class Section {
 
  private:
   void add_row(const std::string& name, Cycle cycles, Cycle published) {
-    const auto time = [&](Cycle count) {
-      return fmt::format("{:.3f}", milliseconds(count, design_));
-    };
-    auto& row = rows_.emplace_back(std::vector{name, grouped(cycles), time(cycles)});
+    Row& row = rows_.emplace_back(time_row(name, cycles, design_));
     if (published == 0) return;
     const double ratio = static_cast<double>(cycles) / static_cast<double>(published);
-    row.insert(row.end(), {grouped(published), time(published), change_text(ratio - 1)});
+    const Row paper = time_row(name, published, design_);
+    row.insert(row.end(), {paper[1], paper[2], change_text(ratio - 1)});
   }
 
   const Design& design_;

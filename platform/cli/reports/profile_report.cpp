@@ -38,10 +38,6 @@ class ProfileReport {
   }
 
   void add_coprocessor_host(const HostProfiler& host) {
-    const auto row_of = [](const FunctionCost& cost) {
-      return Row{cost.name, grouped(cost.awaited), grouped(cost.instructions), grouped(cost.cycles),
-                 grouped(cost.stalled)};
-    };
     const FunctionCost& total = host.total();
     Json& json = report_.json["host"] = {{"instructions", total.instructions},
                                          {"cycles", total.awaited},
@@ -49,7 +45,8 @@ class ProfileReport {
     Table rows = {{"host function", "accelerator waits", "instructions", "cycles", "stalled"}};
     for (const FunctionCost& cost : host.functions()) {
       json["functions"].emplace_back(function_json(cost))["awaited"] = cost.awaited;
-      rows.push_back(row_of(cost));
+      rows.push_back({cost.name, grouped(cost.awaited), grouped(cost.instructions),
+                      grouped(cost.cycles), grouped(cost.stalled)});
     }
     report_.text +=
         "\n" +

@@ -7,6 +7,13 @@
 #include <fmt/ranges.h>
 
 namespace isovp::cli {
+namespace {
+
+double milliseconds(Cycle cycles, const Design& design) {
+  return static_cast<double>(cycles) / design.clock_mhz / 1000;
+}
+
+}  // namespace
 
 std::string grouped(std::uint64_t number) { return fmt::format("{}", fmt::group_digits(number)); }
 
@@ -133,8 +140,8 @@ void add_costs(Report& report, const Simulation& simulation, const RunResult& ru
             footprint_of(simulation.image()), run, stopwatch);
 }
 
-double milliseconds(Cycle cycles, const Design& design) {
-  return static_cast<double>(cycles) / design.clock_mhz / 1000;
+Row time_row(const std::string& label, Cycle cycles, const Design& design) {
+  return {label, grouped(cycles), fmt::format("{:.3f}", milliseconds(cycles, design))};
 }
 
 }  // namespace isovp::cli

@@ -58,6 +58,7 @@ inline void fail_on_exit_code(Report& report, const std::string& path, int exit_
   if (exit_code != 0) report.failure = path + " exits with " + std::to_string(exit_code);
 }
 
-double milliseconds(Cycle cycles, const Design& design);
+/// The label, the cycles, and the milliseconds that they take.
+Row time_row(const std::string& label, Cycle cycles, const Design& design);
 
 }  // namespace isovp::cli
