@@ -109,6 +109,9 @@ TEST_CASE("the debugger guide's commands print what it shows") {
 TEST_CASE("the workbench's commands print what it shows") {
   CHECK(follow_guide("workbench.md") >= 1);
 }
+TEST_CASE("the assembly guide's commands print what it shows") {
+  CHECK(follow_guide("assembly.md") >= 3);
+}
 TEST_CASE("the study's commands print what it shows") { CHECK(follow_guide("study.md") >= 2); }
 TEST_CASE("the guide to C programs prints what it shows") {
   CHECK(follow_guide("c-programs.md") >= 5);
