@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "models/reference/digit_sums.hpp"
 #include "models/reference/integers.hpp"
 #include "models/reference/residues.hpp"
 #include "models/types/cycle_history.hpp"
@@ -52,6 +53,7 @@ class Checker::Shadow {
         form_(machine.representation),
         limbs_(form_.limbs()),
         field_(form_),
+        sums_(form_),
         // An operand must outlast the writes of every cycle from its read to its result, both
         // included.
         ram_(machine.design.ram_words, (machine.longest_delay() + 1) * machine.write_lanes()),
@@ -192,11 +194,29 @@ class Checker::Shadow {
     }
   }
 
+  /// Most sums and differences show in their digits that they are right. Then GMP's result is what
+  /// the written word is worth, and its digits need no evaluating.
+  bool is_plainly_right(const Operation& operation, const Value& written, Residue& residue) const {
+    const OpKind kind = operation.result.kind;
+    if (kind != OpKind::add && kind != OpKind::sub) return false;
+    const Issue& issue = operation.result.part == 0 ? operation.real : operation.imaginary;
+    const Cell& a = *issue.a;
+    const Cell& b = *issue.b;
+    if (a.converted || b.converted) return false;
+    const std::optional<bool> wraps = kind == OpKind::add ? sums_.wraps(a.value, b.value, written)
+                                                          : sums_.wraps(written, b.value, a.value);
+    if (!wraps) return false;
+    kind == OpKind::add ? field_.add(a.residue, b.residue, *wraps, residue)
+                        : field_.sub(a.residue, b.residue, *wraps, residue);
+    return true;
+  }
+
   std::optional<Difference> check_element(const Operation& operation, const Value& written,
                                           Cell& cell) const {
     // The further limbs count nowhere, and would cost as much again.
     mpn_copyi(cell.value.limbs.data(), written.limbs.data(), limbs_);
     cell.converted = false;
+    if (is_plainly_right(operation, written, cell.residue)) return std::nullopt;
     if (field_.read(written, cell.residue) && gives(operation, cell.residue)) {
       return std::nullopt;
     }
@@ -267,6 +287,7 @@ class Checker::Shadow {
   Representation form_;
   unsigned limbs_;
   Residues field_;
+  DigitSums sums_;
   VersionedRam<Cell> ram_;
   Issues issues_;
 };

@@ -70,6 +70,20 @@ void Residues::sub(const Residue& a, const Residue& b, Residue& out) const {
   if (borrowed) mpn_add_n(out.data(), out.data(), p_limbs_.data(), size_);
 }
 
+const Residue& Residues::p_if(bool condition) const {
+  return *std::array{&zero_residue, &p_limbs_}[condition ? 1 : 0];
+}
+
+void Residues::add(const Residue& a, const Residue& b, bool wraps, Residue& out) const {
+  mpn_add_n(out.data(), a.data(), b.data(), size_);
+  mpn_sub_n(out.data(), out.data(), p_if(wraps).data(), size_);
+}
+
+void Residues::sub(const Residue& a, const Residue& b, bool wraps, Residue& out) const {
+  mpn_sub_n(out.data(), a.data(), b.data(), size_);
+  mpn_add_n(out.data(), out.data(), p_if(wraps).data(), size_);
+}
+
 void Residues::mul(const Residue& a, const Residue& b, Residue& out) const {
   std::array<mp_limb_t, 2 * max_limbs> product;
   Residue quotient;
@@ -83,8 +97,7 @@ bool Residues::is_sum(const Residue& a, const Residue& b, const Residue& c) cons
   const mp_limb_t carry = mpn_add_n(excess.data(), a.data(), b.data(), size_);
   if (mpn_sub_n(excess.data(), excess.data(), c.data(), size_) != carry) return false;
   // The excess must be 0 or p, which is odd.
-  const std::array<const Residue*, 2> multiples = {&zero_residue, &p_limbs_};
-  return equal(excess, *multiples[excess[0] % 2]);
+  return equal(excess, p_if(excess[0] % 2 != 0));
 }
 
 bool Residues::is_product(const Residue& a, const Residue& b, const Residue& c) const {

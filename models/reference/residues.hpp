@@ -21,6 +21,9 @@ class Residues {
 
   void add(const Residue& a, const Residue& b, Residue& out) const;
   void sub(const Residue& a, const Residue& b, Residue& out) const;
+  /// The same without a branch, for one who knows whether the result wraps round p.
+  void add(const Residue& a, const Residue& b, bool wraps, Residue& out) const;
+  void sub(const Residue& a, const Residue& b, bool wraps, Residue& out) const;
   void mul(const Residue& a, const Residue& b, Residue& out) const;
   [[nodiscard]] bool equal(const Residue& a, const Residue& b) const {
     return mpn_cmp(a.data(), b.data(), size_) == 0;
@@ -58,6 +61,7 @@ class Residues {
   };
   using Product = std::array<mp_limb_t, 2 * max_limbs + 2>;
 
+  [[nodiscard]] const Residue& p_if(bool condition) const;
   [[nodiscard]] bool digits_in_range(const Value& value) const;
   /// Uses up `product`, of 2 * size_ + 1 limbs.
   [[nodiscard]] bool is_congruent(Product& product, const Residue& element) const;
