@@ -23,10 +23,14 @@ std::optional<Machine> machine_if_possible(const Design& design, const std::stri
   return std::nullopt;
 }
 
+bool has_clock_model(const Design& design) {
+  return is_mont(design) || (multiplier_of(design).form == Form::radix && design.mul.interval == 1);
+}
+
 /// By how much the period grows from `before` to `after`, and the unit that sets it.
 std::pair<double, std::string> slowdown(const Machine& before, const Machine& after) {
   const Design& stated = before.design;
-  if (is_mont(stated) || (multiplier_of(stated).form == Form::radix && stated.mul.interval == 1)) {
+  if (has_clock_model(stated)) {
     const LongestPath path = ClockModel::fitted(after.design).longest_path(after);
     return {path.ns / ClockModel::fitted(stated).longest_path(before).ns, path.unit};
   }
@@ -70,6 +74,12 @@ AreaEstimate estimate_area(const Machine& machine) {
 }
 
 }  // namespace
+
+void prepare_estimates(const Design& design) {
+  if (!design.system().has_accelerator) return;
+  AreaModel::fitted(design);
+  if (has_clock_model(design)) ClockModel::fitted(design);
+}
 
 Estimate estimate_hardware(const MachineChoice& choice, const Machine& machine) {
   Estimate estimate{estimate_clock(choice, machine), std::nullopt};

@@ -27,6 +27,9 @@ struct Estimate {
   std::optional<AreaEstimate> area;  ///< Of the accelerator, if there is one. No host is counted.
 };
 
+/// Fits the models of a design now, so that processes forked later need not each do it.
+void prepare_estimates(const Design& design);
+
 /// `machine` is what `choice` elaborates to. docs/area.md gives the rules.
 Estimate estimate_hardware(const MachineChoice& choice, const Machine& machine);
 

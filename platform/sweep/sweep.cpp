@@ -116,6 +116,7 @@ Sweep::Sweep(const Point& start, std::vector<Axis> axes, ChosenWorkload workload
     const std::pair choice{point.choice.design, point.firmware};
     if (!by_choice.contains(choice)) {
       const Design design = design_as_far_as_set(choice.first, start.choice.overrides);
+      prepare_estimates(design);
       Fingerprint print = common;
       print.add(choice.first).add(design_text(load_design({choice.first, "", {}})));
       print.add_program(choice.second.empty() ? design.firmware : choice.second);
