@@ -63,11 +63,11 @@ TEST_CASE("Verilated RTL that has run ahead goes back for a late error") {
   const Scratch scratch;
   const std::string program = scratch.write("a.uc", long_program);
   const std::string level = GENERATE("rtl", "cosim");
-  const Words run = {"run", program, "--prime", "p434", "--level", level, "--random", "2"};
+  const Words run = {"run", program, "--prime", "p434", "--level", level, "--random", "1"};
   const nlohmann::json whole = same_without_shortcuts(run);
   REQUIRE(whole["cycles"]["total"] > 10'000);
 
-  const Words late_error = {"--inject", std::to_string(int{whole["ops"]["checked"]} * 3 / 8)};
+  const Words late_error = {"--inject", std::to_string(int{whole["ops"]["checked"]} * 3 / 4)};
   CHECK(same_without_shortcuts(run + late_error).contains("error"));
   if (level != "rtl") return;
   // Unchecked, the run goes on from the restored state to a wrong result.

@@ -76,14 +76,14 @@ std::vector<std::uint64_t> seen_of(Rtl& rtl, std::uint32_t cycles, std::uint64_t
 
 TEST_CASE("RTL that runs ahead shows what it would otherwise, whatever interrupts it") {
   constexpr std::uint64_t never = ~std::uint64_t{0};
-  std::mt19937_64 rng{test_seed()};
+  std::mt19937_64 rng{seed()};
   for (unsigned trial = 0; trial < 90; ++trial) {
     const auto cycles = static_cast<std::uint32_t>(5000 + rng() % 3000);
     // Half of the events lie at the very end of the first run.
     const std::uint64_t event = trial % 2 == 0 ? 8300 + rng() % 1500 : 2 * cycles + rng() % 2;
     const std::uint64_t flip_at = trial % 3 == 1 ? event : never;
     const std::uint64_t fatal_at = trial % 3 == 2 ? event : never;
-    CAPTURE(test_seed(), cycles, flip_at, fatal_at);
+    CAPTURE(seed(), cycles, flip_at, fatal_at);
 
     DigestRtl plain(fatal_at);
     auto instance = std::make_unique<DigestRtl>(fatal_at);
