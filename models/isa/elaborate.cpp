@@ -19,7 +19,7 @@ Machine elaborate(const Design& design, const Prime& prime) {
   if (!design.system().runs_microcode) {
     throw InputError(fmt::format(
         "the design {} has {}, and so no ROM or microcode; it serves kem, keygen, "
-        "encaps, decaps, kat, and run with an ELF file",
+        "encaps, decaps, kat, sweep and bench, and run and profile with an ELF file",
         design.name, !design.system().has_accelerator ? "no accelerator" : "only a multiplier"));
   }
   Machine machine{design, prime, find_representation(design, prime)};

@@ -1,5 +1,5 @@
 /* SIKE on a bus-mapped accelerator: key generation polled, the other two steps by interrupt.
-   docs/host.md shows how to build and run it. */
+   docs/c-programs.md shows how to build and run it. */
 #include <stdio.h>
 
 #include "sike_image.h"

@@ -22,7 +22,7 @@ class Translation : public Command {
     arguments.text("file", "FILE", file_,
                    "Microcode (.uc), assembly (.s) or an image [the firmware]");
     arguments.texts("--entry", "NAME", entries_,
-                    "A routine that the host can start; repeatable [all]");
+                    "A routine that the host can start; repeatable [those marked `entry`, or all]");
     arguments.text("-o,--output", "FILE", output_, output_help);
   }
 

@@ -75,6 +75,7 @@ class Papers final : public Command {
   }
 
   [[nodiscard]] Level usual_level() const override { return Level::tlm; }
+  [[nodiscard]] std::string usual_design() const override { return "all"; }
 
   Report run(const SharedOptions& options) override {
     const SimulationOptions settings = options.simulation(usual_level());

@@ -21,8 +21,8 @@ class SweepCommand final : public Command {
   void declare(Arguments& arguments) override {
     chosen_.declare(arguments, "workload,--workload");
     arguments.texts("--vary", "KEY=A,B,C", axes_,
-                    "A design key, design, prime or firmware; repeatable. Ranges are 8..12, "
-                    "8..32:4 and 64..1024:x2");
+                    "A design key, const.NAME, design, prime or firmware; repeatable. Ranges are "
+                    "8..12, 8..32:4 and 64..1024:x2");
     cluster_.declare_jobs(arguments, "Points to run side by side [every core; 1 under --slurm]");
     arguments.text("--picture", "FILE", picture_, "Writes the points' time and area as SVG bars");
     cluster_.declare(arguments,
