@@ -35,11 +35,6 @@ class InputOptions {
   mutable std::optional<Source> file_source_;
 };
 
-/// Keeps long integers exact. Throws InputError.
-Json parse_input_json(std::string_view text);
-/// The inputs that an object of such a document gives, which need not be all. Throws InputError.
-PortData inputs_in(const Json& root, const Entry& entry, const Representation& representation);
-
 /// Adds the key `out`, with arrays and structs nested, and a line for each output.
 void add_outputs(Report& report, const Entry& entry, const PortData& outputs,
                  const Representation& representation);
