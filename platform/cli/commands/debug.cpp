@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "models/support/error.hpp"
+#include "models/support/line_reader.hpp"
 #include "models/support/text.hpp"
 #include "platform/cli/options/workload_options.hpp"
 #include "platform/cli/reports/reporting.hpp"
@@ -15,6 +16,7 @@ namespace isovp::cli {
 namespace {
 
 constexpr std::string_view prompt = "(isovp) ";
+constexpr std::size_t max_transcript_bytes = std::size_t{16} << 20;
 
 class Debug final : public Command {
   void declare(Arguments& arguments) override {
@@ -99,9 +101,9 @@ class Debug final : public Command {
 
   void read_commands(Debugger& debugger) {
     if (isatty(STDIN_FILENO) != 0 && !as_json_) return converse(debugger);
-    std::string line;
-    for (unsigned number = 1; !debugger.has_quit() && std::getline(std::cin, line); ++number)
-      execute(debugger, line, fmt::format("standard input:{}", number));
+    LineReader input(std::cin, "standard input");
+    for (std::optional<std::string> line; !debugger.has_quit() && (line = input.next());)
+      execute(debugger, *line, input.place());
   }
 
   /// At a terminal a bad command ends nothing, and an empty line repeats the one before.
@@ -145,6 +147,11 @@ class Debug final : public Command {
                                                                  : Json(part));
       json["values"][value.name] = parts.size() == 1 ? parts[0] : parts;
     }
+    transcript_bytes_ += json_text(json).size();
+    if (transcript_bytes_ > max_transcript_bytes) {
+      throw InputError(fmt::format("with --json, the transcript may have {} MiB at most",
+                                   max_transcript_bytes >> 20));
+    }
     report_.json["commands"].push_back(json);
   }
 
@@ -159,6 +166,7 @@ class Debug final : public Command {
   std::string script_;
   std::vector<std::string> commands_;
   bool as_json_ = false;
+  std::size_t transcript_bytes_ = 0;
   Report report_;
 };
 
