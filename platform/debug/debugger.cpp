@@ -151,6 +151,9 @@ const Debugger::Verb& Debugger::find_verb(std::string_view name) {
 }
 
 Reply Debugger::execute(std::string_view line) {
+  constexpr std::size_t longest = 10'000;
+  if (line.size() > longest)
+    throw InputError(fmt::format("a command may have {} characters at most", longest));
   const std::vector<std::string_view> words = words_of(line);
   if (words.empty()) return {};
   const Verb& verb = find_verb(words[0]);
