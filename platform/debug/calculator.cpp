@@ -34,10 +34,12 @@ Quantity quantity_of(Sort kind, const Fp2Element& element) {
   return {std::max(kind, Sort::fp), element.re(), element.im()};
 }
 
-Fp2Element raised(Fp2Element base, const mpz_class& exponent) {
+Fp2Element raised(const mpz_class& prime, Fp2Element base, const mpz_class& exponent) {
   Fp2Element result = base.constant(1);
   if (exponent < 0) base = result / base;
-  for (mpz_class rest = abs(exponent); rest != 0; rest >>= 1, base = square(base)) {
+  // x^(p^2) is x, so a huge exponent need take no longer than one below p^2.
+  mpz_class rest = exponent == 0 ? mpz_class(0) : (abs(exponent) - 1) % (prime * prime - 1) + 1;
+  for (; rest != 0; rest >>= 1, base = square(base)) {
     if (rest % 2 != 0) result = result * base;
   }
   return result;
@@ -62,7 +64,10 @@ mpz_class on_integers(const Expression& operation, const mpz_class& a, const mpz
     case Operator::shift_right: return a >> modest_count(b, 1);
     case Operator::add: return a + b;
     case Operator::subtract: return a - b;
-    case Operator::multiply: return a * b;
+    case Operator::multiply:
+      result = a * b;
+      if (mpz_sizeinbase(result.get_mpz_t(), 2) <= most_integer_bits) return result;
+      throw InputError(fmt::format("this product has more than {} bits", most_integer_bits));
     case Operator::power:
       mpz_pow_ui(result.get_mpz_t(), a.get_mpz_t(),
                  modest_count(b, mpz_sizeinbase(a.get_mpz_t(), 2)));
@@ -228,7 +233,7 @@ Quantity Calculator::binary(const Expression& expression, const Moment& now) con
     if (op == Operator::multiply) return quantity_of(kind, element(a) * element(b));
     if (op == Operator::divide) return quantity_of(kind, element(a) / element(b));
     if (op == Operator::power)
-      return quantity_of(kind, raised(element(a), integer_of(b, "an exponent")));
+      return quantity_of(kind, raised(prime_, element(a), integer_of(b, "an exponent")));
   }
   return {.re = on_integers(expression, integer_of(a, expression.text),
                             integer_of(b, expression.text))};

@@ -58,6 +58,7 @@ TEST_CASE("debug computes with field values, integers and bytes") {
   for (const auto& [expression, value] : std::vector<std::pair<std::string, json>>{
            {"a * a - 1", {"0x2", "0x4"}},
            {"a^3 / a == a * a", 1},
+           {"a^(P^60 + 1) == a * a and (a - a)^(P * P - 1) == 0 and a^0 == 1", 1},
            {"a^-1 * inv(b) * b * a", {"0x1", "0x0"}},
            {"(a * fp2(0, 1)).re + 2", "0x1"},
            {"-b.re + P + 4", "0x1"},
