@@ -14,6 +14,9 @@
 namespace isovp::cli {
 namespace {
 
+/// A program may have any number of entries, each with findings of its own.
+constexpr std::size_t most_listed_findings = 200;
+
 class Check final : public Command {
   void declare(Arguments& arguments) override { chosen_.declare(arguments); }
 
@@ -32,7 +35,9 @@ class Check final : public Command {
     if (findings_.empty()) {
       report_.text += "\nno findings\n";
     } else {
-      report_.failure = counted(findings_.size(), "finding") + findings_text_;
+      report_.failure = counted(findings_.size() + unlisted_, "finding") + findings_text_;
+      if (unlisted_ > 0)
+        report_.failure += fmt::format("\nonly the first {} are listed", most_listed_findings);
     }
     return report_;
   }
@@ -90,6 +95,7 @@ class Check final : public Command {
         image.sources.front().name() != path)
       return;
     for (const Diagnostic& name : find_unknown_names(image.sources.front())) {
+      if (!lists_next_finding()) continue;
       findings_.push_back(
           {{"kind", "name"}, {"message", name.message}, {"file", name.file}, {"line", name.line}});
       findings_text_ += "\n[name] " + name.text;
@@ -131,7 +137,14 @@ class Check final : public Command {
     return json;
   }
 
+  /// Counts the finding if not.
+  bool lists_next_finding() {
+    if (findings_.size() == most_listed_findings) ++unlisted_;
+    return unlisted_ == 0;
+  }
+
   void add_finding(const Finding& finding, const Entry& entry, const Image& image) {
+    if (!lists_next_finding()) return;
     const Json json = {{"kind", finding.kind},
                        {"message", finding.message},
                        {"entry", entry.name},
@@ -149,6 +162,7 @@ class Check final : public Command {
   Report report_;
   Json findings_ = Json::array();
   std::string findings_text_;
+  std::size_t unlisted_ = 0;
 };
 
 }  // namespace
