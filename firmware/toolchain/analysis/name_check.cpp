@@ -73,7 +73,8 @@ class NameCheck {
 
   void check(const Expression& expression) {
     const std::string& name = expression.text;
-    if (expression.kind == Expression::Kind::name && !locals_.contains(name) &&
+    if (expression.kind == Expression::Kind::name && !is_full() && !locals_.contains(name) &&
+        std::ranges::count(syntax::builtin_constants, name) == 0 &&
         !declares(name, expression.at, Modules::Reach::imports,
                   {Kind::constant, Kind::parameter, Kind::ram})) {
       std::vector<std::string> known = syntax::builtin_constants;
@@ -102,14 +103,18 @@ class NameCheck {
 
   void require_among(const std::vector<std::string>& known, std::string_view what,
                      const std::string& name, Location at) {
-    // Each suggestion is compared with all of the program's names.
-    constexpr std::size_t most_reported = 100;
-    if (found.size() >= most_reported || std::ranges::count(known, name) != 0) return;
+    if (is_full() || std::ranges::count(known, name) != 0) return;
     report(modules_.unknown(what, name, at.file, known), at);
   }
 
   void report(const std::string& message, Location at) {
-    found.push_back(modules_.diagnostic(at, message));
+    if (!is_full()) found.push_back(modules_.diagnostic(at, message));
+  }
+
+  /// Each suggestion is compared with all of the program's names, so only the first get one.
+  [[nodiscard]] bool is_full() const {
+    constexpr std::size_t most_reported = 100;
+    return found.size() >= most_reported;
   }
 
   const Modules& modules_;
