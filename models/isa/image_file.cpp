@@ -60,6 +60,7 @@ constexpr std::string_view format_name = "isovp-image";
 constexpr int format_version = 1;
 constexpr unsigned max_probe_registers = 1 << 22;
 constexpr unsigned max_port_ranges = 4096;
+constexpr unsigned max_public_ranges = 1 << 16;
 
 void require(bool holds, const char* problem) {
   if (!holds) throw InputError(problem);
@@ -133,6 +134,8 @@ void check_bounds(const Image& image, const Design& design) {
     require(variable.word < design.ram_words, "a variable lies outside the RAM");
   for (const SourceRoutine& routine : image.source_routines)
     require(routine.file < image.sources.size(), "a source is missing");
+  require(image.public_memory.ranges.size() <= max_public_ranges,
+          "the public memory has more than 65536 ranges");
   for (const ByteRange& range : image.public_memory.ranges) check_range(range, design);
   check_probes(image, design);
 }

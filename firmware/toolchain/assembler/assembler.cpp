@@ -16,6 +16,8 @@ namespace {
 
 /// Of an entry's inputs, of its outputs, and of the byte ranges of each.
 constexpr std::size_t max_ports = 4096;
+/// The largest buffer has as many bytes.
+constexpr std::size_t max_public_ranges = 1 << 16;
 
 /// Reads what follows `.prime`.
 Prime prime_operand(TokenStream& tokens) {
@@ -180,6 +182,10 @@ class Assembler {
     const bool is_bytes = reader_.accept("bytes");
     do {
       if (is_bytes) {
+        if (memory.ranges.size() == max_public_ranges) {
+          reader_.fail(reader_.peek().at,
+                       fmt::format("public memory may have {} ranges at most", max_public_ranges));
+        }
         memory.ranges.push_back(byte_range());
       } else {
         memory.words.push_back(reader_.ram_word());
