@@ -94,6 +94,8 @@ Axis parse_axis(std::string_view text) {
     for (std::string& value : values_of(axis, item)) {
       if (seen.insert(value).second) axis.values.push_back(std::move(value));
     }
+    if (axis.values.size() > most_points)
+      throw InputError(fmt::format("this sweep has more than {} points", most_points));
   }
   return axis;
 }
