@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "models/support/build_cache.hpp"
 #include "models/support/error.hpp"
 #include "models/support/files.hpp"
 #include "models/support/process.hpp"
@@ -37,22 +38,37 @@ std::string log_pattern(const fs::path& folder) {
 /// With --parsable, sbatch prints "ID" or "ID;CLUSTER" once it has submitted.
 bool is_job_id(std::string_view line) { return parse_integer(split(line, ';')[0]).has_value(); }
 
+constexpr std::string_view result_key = R"("result":)";
+
+std::string sealed(const std::string& fingerprint, std::string_view result) {
+  return fmt::format(R"({{"schema":{},"fingerprint":"{}","digest":"{}",{}{}}})", result_schema,
+                     fingerprint, digest_of_bytes(result), result_key, result);
+}
+
 }  // namespace
 
+std::string saved_result_text(const std::string& fingerprint, const Json& result) {
+  return sealed(fingerprint, json_text(result)) + "\n";
+}
+
+// The digest is checked first, so only text that isovp wrote is parsed, and has the shape it gave.
+std::optional<Json> parse_saved_result(std::string_view text, const std::string& fingerprint) {
+  text = trim(text);
+  const std::size_t key = text.find(result_key);
+  if (key == std::string_view::npos || !text.ends_with('}')) return std::nullopt;
+  const std::string_view result = text.substr(0, text.size() - 1).substr(key + result_key.size());
+  if (text != sealed(fingerprint, result)) return std::nullopt;
+  return std::optional<Json>(std::in_place, Json::parse(result));
+}
+
 void save_result(const fs::path& file, const std::string& fingerprint, const Json& result) {
-  const Json saved = {{"schema", result_schema}, {"fingerprint", fingerprint}, {"result", result}};
-  write_file(file, json_text(saved) + "\n");
+  write_file(file, saved_result_text(fingerprint, result));
 }
 
 std::optional<Json> load_result(const fs::path& file, const std::string& fingerprint) {
   std::error_code ignored;
   if (!fs::is_regular_file(file, ignored)) return std::nullopt;
-  Json saved = Json::parse(read_file(file), nullptr, false);
-  if (!saved.contains("result") || saved["schema"] != result_schema ||
-      saved["fingerprint"] != fingerprint) {
-    return std::nullopt;
-  }
-  return std::optional<Json>(std::in_place, std::move(saved["result"]));
+  return parse_saved_result(read_file(file), fingerprint);
 }
 
 ShardFolder::ShardFolder(const std::string& directory, std::uint64_t count, std::string fingerprint)

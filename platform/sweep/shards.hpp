@@ -4,11 +4,18 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "models/support/json.hpp"
 
 namespace isovp::sweep {
+
+/// JSON with the fingerprint, the result and a digest of the result's text.
+std::string saved_result_text(const std::string& fingerprint, const Json& result);
+
+/// Nothing if the text was changed, or saved under another fingerprint.
+std::optional<Json> parse_saved_result(std::string_view text, const std::string& fingerprint);
 
 /// The file appears whole or not at all, so processes on many machines may share a folder.
 void save_result(const std::filesystem::path& file, const std::string& fingerprint,

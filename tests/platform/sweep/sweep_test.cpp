@@ -165,6 +165,16 @@ TEST_CASE("a sweep resumes, and forgets what its files no longer say") {
   CHECK(second["resumed"] == 2);
   CHECK(second["points"] == first["points"]);
 
+  // As an editor might leave them. Only other line ends change nothing.
+  write_file(saved[0], replaced(read_file(saved[0]), "\"total\":", "\"total\":1"));
+  write_file(saved[1], replaced(read_file(saved[1]), "\"result\":",
+                                "\"result\":" + std::string(1'000'000, '[') +
+                                    std::string(1'000'000, ']') + ",\"old\":"));
+  write_file(saved[2], replaced(read_file(saved[2]), "\n", "\r\n"));
+  const json edited = isovp_json(words);
+  CHECK(edited["resumed"] == 2);
+  CHECK(edited["points"] == first["points"]);
+
   CHECK(isovp_json(words + Words{"--in", "x=5"})["resumed"] == 0);
   scratch.write("helper.uc", replaced(cube, "x * x * x", "x * x"));
   const json third = isovp_json(words);
