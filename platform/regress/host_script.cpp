@@ -15,6 +15,7 @@ namespace {
 constexpr std::string_view mark = "# host:";
 constexpr std::string_view seed_name = "seed";
 constexpr std::string_view low_half_name = "write_low_half";
+constexpr std::uint64_t most_waited_cycles = 100'000'000;
 
 struct Syntax {
   std::string_view name;
@@ -101,12 +102,18 @@ std::string script_text(const HostScript& script) {
 
 HostScript parse_script(const Source& source) {
   HostScript script{.steps = {}};
+  std::uint64_t waited = 0;
   for (unsigned number = 1; number <= source.line_count(); ++number) {
     const std::string_view line = source.line(number);
     if (!trim(line).starts_with(mark)) continue;
     const std::size_t end = line.find(mark) + mark.size();
     try {
+      const std::size_t before = script.steps.size();
       parse_line(line.substr(end), script);
+      if (script.steps.size() > before && script.steps.back().kind == BusStep::Kind::wait)
+        waited += script.steps.back().value;
+      if (waited > most_waited_cycles)
+        throw InputError(fmt::format("the host may wait {} cycles in all", most_waited_cycles));
     } catch (const InputError& error) {
       throw InputError(source.diagnostic(number, static_cast<unsigned>(end + 2), error.what()));
     }
