@@ -65,7 +65,7 @@ class Tester {
       : machine_(machine), simulation_(simulation), options_(options) {}
 
   RegressionReport replay(const SavedTest& test) {
-    const CaseResult result = runner().run(test.image, test.script);
+    const CaseResult result = runner().run(test.image, test.script, simulation_.max_cycles);
     if (const std::string whole = whole_test_path(test.path);
         !result.failure && fs::exists(whole)) {
       RegressionReport report = replay({Source::read(whole), machine_});

@@ -246,6 +246,10 @@ TEST_CASE("regress replays every file that it is given") {
   const WorkingFolder folder;
   const std::string file = folder.write("a.s", std::string(short_program));
   CHECK(regress({file, file, "--jobs", "1", file}).json()["passed"] == 3);
+  const Finished cut =
+      regress({folder.write("b.s", "wait 9000\nreturn\n"), "--max-cycles", "2000"});
+  CHECK(cut.status == 1);
+  CHECK_THAT(cut.out, Contains("it takes too long"));
 }
 
 TEST_CASE("write_low_half is write_some with two strobes") {
@@ -253,9 +257,10 @@ TEST_CASE("write_low_half is write_some with two strobes") {
         parse_script({"a.s", "# host: write_some 4 5 0x3"}));
 }
 
-TEST_CASE("a host step may be indented, and parted by tabs") {
+TEST_CASE("a host step may be indented, parted by tabs, and saved on Windows") {
   const HostScript script = parse_script({"a.s", "  # host:\twrite\t0x24 \t1 \n\t# host: seed 7"});
   CHECK(script == HostScript{7, {{BusStep::Kind::write, reg::irq_enable, 1}}});
+  CHECK(parse_script({"a.s", "\xef\xbb\xbf# host: write 0x24 1\r\n# host: seed 7\r\n"}) == script);
   CHECK_THROWS_WITH(parse_script({"a.s", "  # host: strat"}), Contains("a.s:1:11:"));
 }
 
