@@ -67,6 +67,10 @@ void AnswerFile::require_fields(const AnswerRecord& record,
     fail(count.line, fmt::format("this record has no '{}'; is the file truncated?", name));
   }
   if (!parse_integer(count.text)) fail(count.line, "count is not a number");
+  // It names the record in each report.
+  constexpr std::size_t longest_count = 20;
+  if (count.text.size() > longest_count)
+    fail(count.line, fmt::format("count may have {} digits at most", longest_count));
 }
 
 Bytes AnswerFile::bytes(const AnswerRecord& record, const std::string& name,

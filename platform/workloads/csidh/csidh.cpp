@@ -2,14 +2,12 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <filesystem>
 #include <random>
 
 #include <fmt/format.h>
 
 #include "models/reference/integers.hpp"
 #include "models/support/error.hpp"
-#include "models/support/files.hpp"
 #include "models/support/text.hpp"
 #include "models/support/workers.hpp"
 #include "platform/workloads/hex_input.hpp"
@@ -31,11 +29,11 @@ Bytes example_csidh_key(const Csidh& scheme, int bound, unsigned party) {
   return scheme.encode_key(exponents);
 }
 
-Bytes read_csidh_key(const std::string& option, const std::string& value, std::string_view kind,
-                     const Prime& prime, std::size_t length) {
-  Bytes key = read_hex_or_raw(option, value, length);
+Bytes read_csidh_key(const HexInput& input, std::string_view kind, const Prime& prime,
+                     std::size_t length) {
+  Bytes key = input.bytes(length, length);
   if (key.size() == length) return key;
-  throw InputError(fmt::format("{} has {}, but a {} key for {} has {}", option,
+  throw InputError(fmt::format("{} has {}, but a {} key for {} has {}", input.option(),
                                counted(key.size(), "byte"), kind, prime.name, length));
 }
 
@@ -69,8 +67,8 @@ const WorkloadRegistration csidh_registration(
 
 CsidhWorkload::CsidhWorkload(const OptionValues& values, std::string file)
     : file_(std::move(file)),
-      key_option_(values.at("--sk")),
-      peer_option_(values.at("--pk")),
+      key_option_("--sk", values.at("--sk")),
+      peer_option_("--pk", values.at("--pk")),
       seed_(parse_hex_bytes(values.at("--seed"), "--seed")) {}
 
 MachineChoice CsidhWorkload::completed(MachineChoice choice) const {
@@ -84,11 +82,11 @@ StoredImage CsidhWorkload::load(const Setup& setup) {
   const int bound = exponent_bound(machine.design);
   key_ = key_option_.empty()
              ? example_csidh_key(scheme, bound, 1)
-             : read_csidh_key("--sk", key_option_, "private", machine.prime, scheme.key_bytes());
+             : read_csidh_key(key_option_, "private", machine.prime, scheme.key_bytes());
   require_exponents_within(scheme, key_, bound);
   peer_key_.clear();
   if (!peer_option_.empty())
-    peer_key_ = read_csidh_key("--pk", peer_option_, "public", machine.prime, scheme.curve_bytes());
+    peer_key_ = read_csidh_key(peer_option_, "public", machine.prime, scheme.curve_bytes());
   if (!file_.empty()) return load_program(file_, choice);
   return load_built_in(library_source("csidh").value(), std::move(machine));
 }
@@ -140,12 +138,7 @@ void CsidhWorkload::verify(const Machine& /*machine*/, const Entry& step, const 
 }
 
 std::string CsidhWorkload::input_text() const {
-  std::string text;
-  std::error_code ignored;
-  for (const std::string& option : {key_option_, peer_option_}) {
-    if (std::filesystem::is_regular_file(option, ignored)) text += read_file(option);
-  }
-  return text;
+  return key_option_.file_content() + peer_option_.file_content();
 }
 
 bool csidh_accepted(const PortData& outputs) {

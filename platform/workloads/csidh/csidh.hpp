@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "models/reference/csidh.hpp"
+#include "platform/workloads/hex_input.hpp"
 #include "platform/workloads/registry.hpp"
 
 namespace isovp {
@@ -19,7 +20,7 @@ class CsidhWorkload final : public Workload {
   explicit CsidhWorkload(const OptionValues& values, std::string file = "");
 
   [[nodiscard]] MachineChoice completed(MachineChoice choice) const override;
-  /// Also reads the keys, whose lengths depend on the prime.
+  /// Also parses the keys, whose lengths depend on the prime.
   StoredImage load(const Setup& setup) override;
   [[nodiscard]] std::vector<std::string> steps() const override { return {"keygen", "derive"}; }
   PortData inputs(const Machine& machine, const Entry& step) override;
@@ -34,8 +35,8 @@ class CsidhWorkload final : public Workload {
   std::optional<Bytes> reference_result(const Entry& step);
 
   std::string file_;
-  std::string key_option_;
-  std::string peer_option_;
+  HexInput key_option_;
+  HexInput peer_option_;
   Bytes seed_;
   std::optional<Csidh> reference_;
   Bytes key_;
