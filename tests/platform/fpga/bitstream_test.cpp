@@ -70,7 +70,10 @@ TEST_CASE("a board is a folder, whose mistakes are named") {
       Words{"bitstream", program.folder.path("out"), "--board", mine} + small_mont;
   for (const auto& [from, to, cause] : std::vector<std::array<std::string, 3>>{
            {"dsp = 156", "", "fpga.dsp is missing"},
-           {"dsp = 156", "dsp = 156\ndps = 1", "unknown key fpga.dps"},
+           {"dsp = 156", "dsp = 156\ndps = 1", "unknown key fpga.dps; did you mean 'fpga.dsp'?"},
+           {"lut = 83_640", "lut = 83.640",
+            "board.toml:14:1: fpga.lut is '83.64', and must be a whole"},
+           {"\"ecp5\"", "\"xc7\"", "is only for ecp5"},
            {"dsp = 156", "dsp = \"many\"", "fpga.dsp is 'many'"},
            {"\"ecp5\"", "\"ice40\"", "ecp5 or xc7"},
            {"\"isovp_ulx3s\"", "\"top; shell\"", "one word"}}) {
