@@ -1,6 +1,7 @@
 """An isovp process: its command line, its lifetime and its last report."""
 
 import contextlib
+import itertools
 import json
 import os
 import shutil
@@ -12,6 +13,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import IO, cast
 
 from isovp._errors import Error, InputError, Json, error_for
+from isovp._values import MOST_LEVELS, MOST_VALUES, Binary
+
+# Linux passes no longer argument to a program.
+MOST_WORD_BYTES = (128 << 10) - 1
 
 
 def find_program() -> str:
@@ -24,14 +29,41 @@ def find_program() -> str:
     raise InputError("isovp is not on PATH; install it, or set $ISOVP to the program")
 
 
-def word(value: object) -> str:
+def leaves(value: object, depth: int = 0) -> Iterator[object]:
+    if depth > MOST_LEVELS:
+        raise InputError(f"an argument nests too deeply: more than {MOST_LEVELS} levels")
+    if isinstance(value, Iterable) and not isinstance(value, Binary | str):
+        for each in value:
+            yield from leaves(each, depth + 1)
+    else:
+        yield value
+
+
+def leaf_text(value: object) -> str:
     if isinstance(value, bool):
         return "true" if value else "false"
-    if isinstance(value, bytes | bytearray):
-        return value.hex()
-    if isinstance(value, Iterable) and not isinstance(value, str):
-        return ",".join(word(each) for each in value)
+    if isinstance(value, Binary):
+        # isovp refuses an empty argument.
+        return value.hex() or "0x"
+    # Python refuses to print a long integer in decimal.
+    if isinstance(value, int) and value.bit_length() > 2048:
+        return hex(value)
     return os.fsdecode(value) if isinstance(value, os.PathLike) else str(value)
+
+
+def word(value: object) -> str:
+    parts = list(itertools.islice(leaves(value), MOST_VALUES + 1))
+    if len(parts) > MOST_VALUES:
+        raise InputError(f"an argument has more than {MOST_VALUES} values")
+    return ",".join(leaf_text(each) for each in parts)
+
+
+def require_passable(words: Iterable[str]) -> None:
+    for each in words:
+        if "\0" in each:
+            raise InputError(f"the argument {each[:40]!r} holds a zero byte")
+        if len(os.fsencode(each)) > MOST_WORD_BYTES:
+            raise InputError(f"the argument {each[:40]!r}... must be below 128 KiB; give a file")
 
 
 def option_words(options: Mapping[str, object]) -> Iterator[str]:
@@ -68,10 +100,15 @@ class Process:
     ) -> None:
         words = [find_program(), name, "--json", *option_words(options)]
         words += [word(each) for each in operands]
+        require_passable(words)
         self._messages = tempfile.TemporaryFile()  # noqa: SIM115 (`stop` closes it)
-        self._child = subprocess.Popen(
-            words, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=self._messages
-        )
+        try:
+            self._child = subprocess.Popen(
+                words, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=self._messages
+            )
+        except OSError as error:
+            self._messages.close()
+            raise InputError(f"cannot start {words[0]}: {error.strerror}") from None
         self.requests = cast(IO[bytes], self._child.stdin)
         self.replies = cast(IO[bytes], self._child.stdout)
         self.stop = weakref.finalize(self, stop, self._child, self._messages, os.getpid())

@@ -11,7 +11,7 @@ from typing import Any
 
 from isovp._errors import Error, InputError, Json, error_for
 from isovp._process import Process
-from isovp._values import decode, encode
+from isovp._values import MOST_REQUEST_BYTES, decode, encode
 
 PROTOCOL = 1
 
@@ -57,8 +57,11 @@ class Program:
     def run(self, entry: str = "", /, **inputs: object) -> Result:
         """Runs a routine, by default the last. After an exception the program can run again."""
         ports = self.entries.get(entry or next(reversed(self.entries)), Entry({}, {}))
-        request = {"entry": entry, "inputs": encode(inputs, ports.inputs)}
-        reply = self._exchange(json.dumps(request).encode() + b"\n")
+        request = json.dumps({"entry": entry, "inputs": encode(inputs, ports.inputs)}).encode()
+        # A longer line would end the process.
+        if len(request) > MOST_REQUEST_BYTES:
+            raise InputError(f"a request may have {MOST_REQUEST_BYTES >> 20} MiB at most")
+        reply = self._exchange(request + b"\n")
         if "error" in reply:
             raise error_for(reply["status"], reply)
         out = decode(reply["out"], ports.outputs)

@@ -3,6 +3,7 @@
 `types` gives each port's type by its path, such as "p[0].x".
 """
 
+import itertools
 import operator
 from collections.abc import Iterable, Mapping
 from typing import Any, SupportsIndex
@@ -10,26 +11,51 @@ from typing import Any, SupportsIndex
 from isovp._errors import InputError
 
 Types = Mapping[str, str]
+Binary = bytes | bytearray | memoryview
+
+# The limits of `isovp serve`.
+MOST_LEVELS = 256
+MOST_VALUES = 20_000
+MOST_REQUEST_BYTES = 16 << 20
 
 
 def field_path(path: str, name: object) -> str:
     return f"{path}.{name}" if path else str(name)
 
 
-def encode(value: object, types: Types, path: str = "") -> object:
-    """isovp judges shapes and ranges. Here only what JSON could not tell apart is refused."""
+def encode(inputs: Mapping[str, object], types: Types) -> object:
+    """isovp judges shapes and ranges. Here only what JSON could not tell apart is refused.
+
+    So is what would never end: a list that holds itself, or an endless iterator.
+    """
+    seen = itertools.count(1)
+
+    def encode_part(value: object, path: str, depth: int) -> object:
+        if depth > MOST_LEVELS:
+            raise InputError(f"the inputs nest too deeply: more than {MOST_LEVELS} levels")
+        if next(seen) > MOST_VALUES:
+            raise InputError(f"the inputs have more than {MOST_VALUES} values")
+        if isinstance(value, Mapping):
+            return {
+                str(name): encode_part(each, field_path(path, name), depth + 1)
+                for name, each in value.items()
+            }
+        # NumPy's arrays have __index__ too, so lists come first.
+        if isinstance(value, Iterable) and not isinstance(value, Binary | str | set | frozenset):
+            return [
+                encode_part(each, f"{path}[{index}]", depth + 1) for index, each in enumerate(value)
+            ]
+        return encode_leaf(value, types, path)
+
+    return encode_part(inputs, "", 0)
+
+
+def encode_leaf(value: object, types: Types, path: str) -> str:
     port = path if path in types else path.rpartition("[")[0]
-    if isinstance(value, bytes | bytearray | memoryview):
+    if isinstance(value, Binary):
         if port in types and not types[port].startswith("bytes"):
             raise InputError(f"the input '{port}' is {types[port]}, and takes no bytes")
         return value.hex()
-    if isinstance(value, Mapping):
-        return {
-            str(name): encode(each, types, field_path(path, name)) for name, each in value.items()
-        }
-    # NumPy's arrays have __index__ too, so lists come first.
-    if isinstance(value, Iterable) and not isinstance(value, str | set | frozenset):
-        return [encode(each, types, f"{path}[{index}]") for index, each in enumerate(value)]
     if not isinstance(value, SupportsIndex):
         raise InputError(
             f"the input '{path}' is a {type(value).__name__}; give int, bytes, lists or dicts"

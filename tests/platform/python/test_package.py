@@ -1,4 +1,5 @@
 import gc
+import itertools
 import json
 import os
 import signal
@@ -29,6 +30,8 @@ routine turn(p: Point[2], k: scalar[12], n: uint, t: fp[3]) -> (
 }
 """
 POINTS = [{"x": (1, 2), "tag": b"\x01\x02"}, {"x": (3, 4), "tag": b"ab"}]
+CYCLE = []
+CYCLE.append(CYCLE)
 
 
 def children():
@@ -106,6 +109,9 @@ def test_values_are_pythons_own(write):
         ({"t": {1, 2, 3}}, "is a set"),
         ({"t": [1, 2]}, r"'t\[2\]' .* is missing"),
         ({"kk": 1}, "no input at '/kk'"),
+        ({"t": CYCLE}, "more than 256 levels"),
+        ({"t": itertools.count()}, "more than 20000 values"),
+        ({"k": 1 << (1 << 26)}, "16 MiB"),
     ],
 )
 def test_a_wrong_value_is_refused_by_name(write, change, cause):
@@ -113,6 +119,33 @@ def test_a_wrong_value_is_refused_by_name(write, change, cause):
     program = isovp.load(write(SHAPES), design="mont", **QUICKLY)
     with program, pytest.raises(isovp.InputError, match=cause):
         program.run("turn", **inputs)
+
+
+@pytest.mark.parametrize(
+    ("seed", "cause"),
+    [
+        (CYCLE, "more than 256 levels"),
+        (itertools.count(), "more than 20000 values"),
+        (bytes(1 << 16), "below 128 KiB"),
+        ("0\0", "zero byte"),
+        (b"", "0 bytes"),
+        (memoryview(b"abc"), "3 bytes"),
+        (1 << 20_004, "2501 bytes"),
+    ],
+    ids=itertools.count(),
+)
+def test_an_argument_that_cannot_serve_is_refused_by_its_cause(seed, cause):
+    with pytest.raises(isovp.InputError, match=cause):
+        isovp.command("keygen", seed=seed, **QUICKLY)
+
+
+def test_a_reply_holds_only_the_first_printed_lines(write):
+    chatty = write("routine f(n: uint) {\n repeat i in 0..n { print i }\n}")
+    with isovp.load(chatty, design="mont", **QUICKLY) as program:
+        printed = program.run(n=100_002).printed
+        assert printed[-2].endswith("i = 99999")
+        assert printed[-1].startswith("2 lines left out")
+        assert len(program.run(n=1).printed) == 1
 
 
 def test_options_reach_the_design(tmp_path):
