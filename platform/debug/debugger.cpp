@@ -145,6 +145,9 @@ const Debugger::Verb& Debugger::find_verb(std::string_view name) {
     if (verb.name == name || std::ranges::count(verb.aliases, name) != 0) return verb;
     names.emplace_back(verb.name);
   }
+  // Such as a no-break space, which the message would not show.
+  if (std::ranges::any_of(name, [](unsigned char c) { return c < ' ' || c > '~'; }))
+    throw InputError(fmt::format("unknown command {:?}; write plain ASCII", name));
   const std::string nearest = nearest_name(name, names);
   throw InputError(fmt::format("unknown command '{}'{}", name,
                                nearest.empty() ? "; `help` lists them" : nearest));

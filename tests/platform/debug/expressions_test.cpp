@@ -82,6 +82,7 @@ TEST_CASE("debug computes with field values, integers and bytes") {
                                                         {"print 2^(2^40)", "more than 65536 bits"},
                                                         {"print sqr(a)", "unknown function"},
                                                         {"break 4 if", "must follow"},
+                                                        {"print\u00a0a", "write plain ASCII"},
                                                         {"break 4 if q == 1", "called 'q'"},
                                                         {"set t = 1", "not written yet"},
                                                         {"set a.re = b", "takes no fp2"},
