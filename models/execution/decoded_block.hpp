@@ -42,6 +42,15 @@ struct DecodedBlock {
   }
 };
 
+/// Gives each lane that writes the `next` of some results that lie in a row.
+inline WrittenValues take_written(const Word& word, const Value*& next) {
+  WrittenValues written{};
+  for (unsigned lane = 0; lane < max_lanes; ++lane) {
+    if (word.lanes[lane].writes()) written[lane] = next++;
+  }
+  return written;
+}
+
 /// One execution of a block.
 struct BlockRun {
   const DecodedBlock& block;
@@ -56,11 +65,7 @@ struct BlockRun {
     Cycle now = cycle;
     RomAddress pc = block.first;
     for (const Word& word : block.words) {
-      WrittenValues written{};
-      for (unsigned lane = 0; lane < max_lanes; ++lane) {
-        if (word.lanes[lane].writes()) written[lane] = next++;
-      }
-      see(Step{now, pc++, word, written, flag});
+      see(Step{now, pc++, word, take_written(word, next), flag});
       now += word.opcode == Opcode::wait ? word.count : 1;
     }
   }

@@ -48,10 +48,7 @@ class CheckBatch {
       } else if (event.loaded != idle_address) {
         checker.on_load(event.loaded, *next++);
       } else {
-        WrittenValues written{};
-        for (unsigned lane = 0; lane < max_lanes; ++lane) {
-          if (event.word.lanes[lane].writes()) written[lane] = next++;
-        }
+        const WrittenValues written = take_written(event.word, next);
         checker.on_step({event.cycle, event.pc, event.word, written, event.flag});
       }
     }

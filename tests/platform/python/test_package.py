@@ -148,6 +148,14 @@ def test_a_reply_holds_only_the_first_printed_lines(write):
         assert len(program.run(n=1).printed) == 1
 
 
+def test_a_reply_holds_only_16_mib_of_printed_lines(write):
+    chatty = write("routine f(k: bytes[1000]) {\n repeat 9000 { print k }\n}")
+    with isovp.load(chatty, **QUICKLY) as program:
+        *kept, last = program.run(k=bytes(1000)).printed
+        assert 15 << 20 < sum(map(len, kept)) <= 16 << 20
+        assert last.startswith(f"{9000 - len(kept)} lines left out")
+
+
 def test_options_reach_the_design(tmp_path):
     def cycles(**options):
         with isovp.load(NORM, entries=["norm"], **QUICKLY, **options) as program:

@@ -321,6 +321,9 @@ TEST_CASE("a damaged image is refused") {
   CHECK_THAT(with("/constants/0/word", 0), Contains("RAM word 0"));
   CHECK_THAT(with("/constants/0/value", "xyz"), Contains("not hex"));
   CHECK_THAT(with("/routines/0/address", 23), Contains("out of order"));
+  const json ranges(65'537, {{"offset", 0}, {"length", 1}});
+  CHECK_THAT(with("/public", {{"words", json::array()}, {"ranges", ranges}}),
+             Contains("65536 ranges"));
   CHECK_THAT(with("/sources", json::array()), Contains("a source is missing"));
   CHECK_THAT(with("/words/0/0", "40000000"), Contains("too wide"));
   CHECK_THAT(with("/words/0/3", 24), Contains("an issue lies outside the program"));
