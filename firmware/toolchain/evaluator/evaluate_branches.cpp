@@ -187,15 +187,13 @@ Evaluator::Objects Evaluator::build_branch(const Bit& bit, const Arm& if_set, co
 
 Type::Kind Evaluator::integer_kind(const std::string& variable) {
   if (!builders_.has_branches) return Type::Kind::fp;
-  const auto kind_of = [&](const std::string& name) -> std::optional<Type::Kind> {
+  const auto kind_of = [&](const std::string& name, FieldPath fields) -> std::optional<Type::Kind> {
     if (const auto local = variables().find(name); local != variables().end())
-      return innermost_kind(local->second);
+      return innermost_kind(local->second, fields);
     const Declaration* global = find(name, Modules::Reach::imports);
     if (global == nullptr || global->kind != Declaration::Kind::ram)
       return global != nullptr ? std::optional(Type::Kind::integer) : std::nullopt;
-    const Type* type = &ram(*global).type;
-    while (type->kind == Type::Kind::array) type = &type->parts.front();
-    return type->kind;
+    return innermost_kind(ram(*global).type, fields);
   };
   const auto callee = [&](const std::string& name) { return callee_named(name); };
   const Declaration& routine = *frames_.back().routine;

@@ -32,7 +32,7 @@ class UseSurvey {
     visit(statements);
   }
 
-  /// A variable that is assigned to another is needed as what that one is needed as.
+  /// The kind that the variable's uses ask for. After `y = x`, uses of y count as uses of x.
   [[nodiscard]] Kind verdict(const std::string& variable) const {
     std::vector<std::string> reached = {variable};
     bool is_condition = false;
@@ -74,8 +74,9 @@ class UseSurvey {
       case Expression::Kind::number: return Kind::integer;
       case Expression::Kind::name:
         if (counters_.contains(expression.text)) return Kind::uint;
-        return declared(expression.text)
-            .value_or(surroundings_.kind_of(expression.text).value_or(Kind::fp));
+        return kind_of_variable(expression.text);
+      case Expression::Kind::member: return kind_of_field(expression);
+      case Expression::Kind::slice: return kind_of(operands[0]);
       case Expression::Kind::index:
         return kind_of(operands[0]) == Kind::bytes ? Kind::uint : kind_of(operands[0]);
       case Expression::Kind::unary:
@@ -83,15 +84,37 @@ class UseSurvey {
       case Expression::Kind::binary:
         if (expression.op <= Operator::at_least) return Kind::bit;
         return std::max(kind_of(operands[0]), kind_of(operands[1]));
-      case Expression::Kind::call: return result_of(expression.text);
+      case Expression::Kind::call: return result_of(expression);
       default: return Kind::fp;
     }
   }
 
-  [[nodiscard]] Kind result_of(const std::string& function) const {
+  [[nodiscard]] Kind kind_of_variable(const std::string& name) const {
+    const Kind present = surroundings_.kind_of(name, {}).value_or(Kind::fp);
+    return present == Kind::bytes ? present : declared(name).value_or(present);
+  }
+
+  [[nodiscard]] Kind kind_of_field(const Expression& field) const {
+    using enum Expression::Kind;
+    std::vector<std::string> fields;
+    const Expression* part = &field;
+    for (; part->kind == member || part->kind == index || part->kind == slice;
+         part = &part->operands.front()) {
+      if (part->kind == member) fields.insert(fields.begin(), part->text);
+    }
+    if (part->kind != name) return Kind::fp;
+    return surroundings_.kind_of(part->text, fields).value_or(Kind::fp);
+  }
+
+  [[nodiscard]] Kind result_of(const Expression& call) const {
+    const std::string& function = call.text;
     const syntax::Declaration* callee = surroundings_.callee(function);
     if (callee != nullptr && !callee->outputs.empty()) return kind_named(callee->outputs[0].type);
     if (function == "bit" || function == "is_square" || function == "reveal") return Kind::bit;
+    // These give one of their last two operands.
+    const std::size_t count = call.operands.size();
+    if (count >= 2 && (function == "min" || function == "max" || function == "select"))
+      return std::max(kind_of(call.operands[count - 2]), kind_of(call.operands[count - 1]));
     return function == "uint" ? Kind::uint : Kind::fp;
   }
 

@@ -10,8 +10,9 @@ namespace isovp {
 
 /// What the names in a routine mean at the place in question.
 struct Surroundings {
-  /// The kind of a variable's or constant's innermost items, if it has a value.
-  std::function<std::optional<Type::Kind>(const std::string&)> kind_of;
+  /// The kind of the innermost items of a variable or constant, or of a field within it, if it has
+  /// a value.
+  std::function<std::optional<Type::Kind>(const std::string& name, FieldPath fields)> kind_of;
   /// The routine, kernel or struct of a name, or null.
   std::function<const syntax::Declaration*(const std::string&)> callee;
 };

@@ -195,18 +195,34 @@ std::string Unassigned::complaint(const std::string& name) const {
   return fmt::format("'{}' is used before it is assigned", name);
 }
 
-std::optional<Type::Kind> innermost_kind(const Object& object) {
+static std::optional<unsigned> find_field(const syntax::Declaration& structure,
+                                          const std::string& name) {
+  const auto found = std::ranges::find(structure.inputs, name, &syntax::Field::name);
+  if (found == structure.inputs.end()) return std::nullopt;
+  return static_cast<unsigned>(found - structure.inputs.begin());
+}
+
+std::optional<Type::Kind> innermost_kind(const Object& object, FieldPath fields) {
   if (object.as<Unassigned>() != nullptr || object.as<OpenBytes>() != nullptr) return std::nullopt;
   const auto* aggregate = object.as<Aggregate>();
   if (aggregate == nullptr) return object.type().kind;
-  if (!object.is_array()) return Type::Kind::structure;
-  return aggregate->items().empty() ? Type::Kind::integer : innermost_kind(aggregate->items()[0]);
+  const std::vector<Object>& items = aggregate->items();
+  if (object.is_array())
+    return items.empty() ? Type::Kind::integer : innermost_kind(items[0], fields);
+  if (fields.empty()) return Type::Kind::structure;
+  const std::optional<unsigned> index = find_field(*aggregate->structure(), fields.front());
+  return index ? innermost_kind(items[*index], fields.subspan(1)) : std::nullopt;
+}
+
+std::optional<Type::Kind> innermost_kind(const Type& type, FieldPath fields) {
+  if (type.kind == Type::Kind::array) return innermost_kind(type.parts.front(), fields);
+  if (type.structure == nullptr || fields.empty()) return type.kind;
+  const std::optional<unsigned> index = find_field(*type.structure, fields.front());
+  return index ? innermost_kind(type.parts[*index], fields.subspan(1)) : std::nullopt;
 }
 
 unsigned field_index(const syntax::Declaration& structure, const std::string& name) {
-  const auto found = std::ranges::find(structure.inputs, name, &syntax::Field::name);
-  if (found != structure.inputs.end())
-    return static_cast<unsigned>(found - structure.inputs.begin());
+  if (const std::optional<unsigned> index = find_field(structure, name)) return *index;
   std::vector<std::string> names;
   names.reserve(structure.inputs.size());
   for (const syntax::Field& field : structure.inputs) names.push_back(field.name);

@@ -3,6 +3,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <variant>
 #include <vector>
@@ -19,6 +20,9 @@ using WidthSources = std::vector<unsigned>;
 
 /// The source that stands for the path taken at run time. No loop resolves it.
 inline constexpr unsigned run_time_width = 0;
+
+/// The field names of `s.a[i].b`, from the outermost struct inwards.
+using FieldPath = std::span<const std::string>;
 
 struct Type {
   /// The first four widen in this order.
@@ -124,7 +128,8 @@ struct Object {
 };
 
 /// The kind of the value, or of an array's first item and so on down, if that is assigned.
-std::optional<Type::Kind> innermost_kind(const Object& object);
+std::optional<Type::Kind> innermost_kind(const Object& object, FieldPath fields = {});
+std::optional<Type::Kind> innermost_kind(const Type& type, FieldPath fields);
 
 /// The position of a struct's field. Throws if it has none of that name.
 unsigned field_index(const syntax::Declaration& structure, const std::string& name);

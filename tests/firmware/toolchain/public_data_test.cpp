@@ -270,6 +270,25 @@ TEST_CASE("an int that a loop changes becomes what its routine uses it as") {
   CHECK(program({{"n", 3}, {"t", {1, 2, 7, 3}}}) == json{fp(1ULL << 60), fp(3), fp(1)});
 }
 
+TEST_CASE("an int that a loop adds a uint to becomes one, wherever that uint comes from") {
+  const std::string term = GENERATE("k", "b[i]", "b[1..3][1]", "min(k, 9)", "select(k < 9, k, 2)",
+                                    "s.n", "t[1].n", "w.inner.n");
+  CAPTURE(term);
+  const Steered program(fmt::format(R"(struct Count(x: fp, n: uint)
+    struct Outer(inner: Count)
+    ram w: Outer
+    routine f(k: uint, b: public bytes[4]) -> (r: bytes[]) {{
+      s = Count(1, k)
+      t = [s, s]
+      w = Outer(s)
+      sum = 0
+      repeat i in 0..4 {{ sum = sum + {} }}
+      r = to_bytes(sum)
+    }})",
+                                    term));
+  CHECK(program({{"k", 5}, {"b", "05050505"}}) == "14000000");
+}
+
 TEST_CASE("uints use the buffer again, but never what a caller still needs") {
   const Steered program(R"(kernel inner(a: uint) -> (r: uint) { r = (a + 1) * 3 + (a + 2) * 5 }
   kernel outer(a: uint) -> (r: uint) {
