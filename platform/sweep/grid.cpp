@@ -1,6 +1,7 @@
 #include "platform/sweep/grid.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <optional>
 #include <set>
@@ -17,39 +18,52 @@ namespace {
 
 constexpr std::size_t most_points = 20'000;
 
-std::optional<double> range_number(std::string_view text) {
-  text = trim(text);
-  if (const std::optional<mpz_class> whole = parse_integer(text)) return whole->get_d();
-  return parse_real(text);
+InputError range_refusal(std::string_view range, std::string_view cause) {
+  return InputError(fmt::format("--vary: the range '{}' {}", range, cause));
+}
+
+std::string value_text(const mpz_class& value) { return value.get_str(); }
+std::string value_text(double value) { return fmt::format("{:.12g}", value); }
+
+/// Of a real number, `last` must allow for rounding.
+template <typename Number>
+std::vector<std::string> steps_of(std::string_view range, const Number& first, const Number& last,
+                                  const Number& step, bool multiplies) {
+  if (last < first) throw range_refusal(range, "ends before it starts");
+  if (multiplies ? step <= 1 || first <= 0 : step <= 0)
+    throw range_refusal(range, "never reaches its end");
+  std::vector<std::string> values;
+  for (Number value = first; value <= last;) {
+    if (values.size() == most_points)
+      throw range_refusal(range, fmt::format("has more than {} values", most_points));
+    values.push_back(value_text(value));
+    value = multiplies ? Number(value * step) : Number(first + step * Number(values.size()));
+  }
+  return values;
 }
 
 std::vector<std::string> range_values(std::string_view text) {
-  const auto refusal = [&](std::string_view cause) {
-    return InputError(fmt::format("--vary: the range '{}' {}", text, cause));
-  };
   const std::vector<std::string_view> parts = split(text, ':');
   const std::size_t dots = parts[0].find("..");
   const std::string_view stride = parts.size() == 2 ? parts[1] : "1";
   const bool multiplies = stride.starts_with('x');
-  const std::optional<double> first = range_number(parts[0].substr(0, dots));
-  const std::optional<double> last =
-      range_number(dots == std::string_view::npos ? "" : parts[0].substr(dots + 2));
-  const std::optional<double> step = range_number(stride.substr(multiplies ? 1 : 0));
-  if (parts.size() > 2 || !first || !last || !step)
-    throw refusal("is not of the form 8..12, 8..32:4 or 64..1024:x2");
-  if (*last < *first) throw refusal("ends before it starts");
-  if (multiplies ? *step <= 1 || *first <= 0 : *step <= 0) throw refusal("never reaches its end");
-
-  std::vector<std::string> values;
-  constexpr double rounding = 1e-12;
-  for (;;) {
-    const auto steps = static_cast<double>(values.size());
-    const double value = multiplies ? *first * std::pow(*step, steps) : *first + *step * steps;
-    if (value > *last + std::abs(*last) * rounding) return values;
-    if (values.size() == most_points)
-      throw refusal(fmt::format("has more than {} values", most_points));
-    values.push_back(fmt::format("{:.12g}", value));
+  const std::array fields = {trim(parts[0].substr(0, dots)),
+                             trim(dots == std::string_view::npos ? "" : parts[0].substr(dots + 2)),
+                             trim(stride.substr(multiplies ? 1 : 0))};
+  std::vector<mpz_class> wholes;
+  std::vector<double> reals;
+  for (const std::string_view field : fields) {
+    const std::optional<mpz_class> whole = parse_integer(field);
+    const std::optional<double> real = whole ? whole->get_d() : parse_real(field);
+    if (!real || parts.size() > 2)
+      throw range_refusal(text, "is not of the form 8..12, 8..32:4 or 64..1024:x2");
+    if (whole) wholes.push_back(*whole);
+    reals.push_back(*real);
   }
+  if (wholes.size() == fields.size())
+    return steps_of(text, wholes[0], wholes[1], wholes[2], multiplies);
+  constexpr double rounding = 1e-12;
+  return steps_of(text, reals[0], reals[1] + std::abs(reals[1]) * rounding, reals[2], multiplies);
 }
 
 std::vector<std::string> values_of(const Axis& axis, std::string_view item) {

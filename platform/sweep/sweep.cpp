@@ -2,11 +2,13 @@
 
 #include <cmath>
 #include <filesystem>
+#include <limits>
 #include <set>
 
 #include "models/design/design_file.hpp"
 #include "models/design/prime.hpp"
 #include "models/support/files.hpp"
+#include "models/support/text.hpp"
 #include "models/support/workers.hpp"
 #include "platform/estimate/area_model.hpp"
 #include "platform/estimate/estimate.hpp"
@@ -70,6 +72,12 @@ Json measured_json(const Point& point, const Measurement& run, bool has_firmware
   json["idle"] = idle_json(idle_units(run.machine, run.footprint.results));
   if (!design.constants.empty()) json["const"] = design.constants;
   return json;
+}
+
+/// The report's script and spreadsheets read a number as a double, and would round such a one.
+bool is_too_long_for_json(const std::string& value) {
+  const std::optional<mpz_class> whole = parse_integer(value);
+  return whole && bits_of(*whole) > std::numeric_limits<double>::digits;
 }
 
 /// A design that refuses the overrides stays as it is. Each of its points will give the reason.
@@ -136,7 +144,8 @@ Json Sweep::set_of(const Point& point) const {
   Json set = Json::object();
   for (std::size_t i = 0; i < axes_.size(); ++i) {
     const Json typed = Json::parse(point.values[i], nullptr, false);
-    const bool is_typed = !axes_[i].is_choice() && (typed.is_number() || typed.is_boolean());
+    const bool is_typed = !axes_[i].is_choice() && (typed.is_number() || typed.is_boolean()) &&
+                          !is_too_long_for_json(point.values[i]);
     set[axes_[i].key] = is_typed ? typed : Json(point.values[i]);
   }
   return set;

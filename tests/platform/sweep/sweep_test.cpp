@@ -58,6 +58,19 @@ TEST_CASE("an axis has lists and ranges") {
   CHECK(sweep::parse_axis("prime=SIKEp434,P434").values == Words{"p434"});
 }
 
+TEST_CASE("large constants keep every digit in a sweep") {
+  const Scratch scratch;
+  const std::string program =
+      scratch.write("a.uc", "const K = 1\nroutine f(x: fp) -> (r: fp) { r = x * K }");
+  const json points = isovp_json({"sweep", program, "--prime", "p434", "--vary",
+                                  "const.K=1000000000001..1000000000002,"
+                                  "100000000000000000001..100000000000000000002"})["points"];
+  json values;
+  for (const json& point : points) values.push_back(point["set"]["const.K"]);
+  CHECK(values ==
+        json{1000000000001, 1000000000002, "100000000000000000001", "100000000000000000002"});
+}
+
 TEST_CASE("sweep refuses what can only be a slip") {
   const std::vector<std::pair<Words, std::string>> refusals = {
       {{}, "needs --vary"},
