@@ -17,8 +17,8 @@ class BatchRing {
   /// The batch that the sender is filling.
   Batch& open_batch() { return batches_[sent_ % size]; }
 
-  /// Sends the open batch, and waits for a free one. Returns false, with none, if the ring is
-  /// closed.
+  /// Sends the open batch, and waits for a free one to open. Returns false, and opens none, if the
+  /// ring is closed.
   bool send() {
     std::unique_lock lock(mutex_);
     ++sent_;
@@ -37,7 +37,7 @@ class BatchRing {
     return received_ < sent_ ? &batches_[received_++ % size] : nullptr;
   }
 
-  /// Either side may.
+  /// Either thread may call it.
   void close() {
     const std::lock_guard lock(mutex_);
     is_closed_ = true;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <stdexcept>
+#include <system_error>
 #include <thread>
 #include <utility>
 #include <vector>
@@ -11,7 +12,8 @@
 namespace isovp {
 namespace {
 
-/// Two to a cycle. A short run pays for no thread, and a host that polls never starts one.
+/// A cycle has two evaluations. A short run pays for no thread, and a host that polls never starts
+/// one.
 constexpr std::uint64_t evaluations_before_guess = 8192;
 constexpr std::size_t evaluations_in_batch = 1024;
 
@@ -114,7 +116,11 @@ void RtlLookahead::evaluate(bool clock, const RtlInputs& inputs, RtlOutputs& out
   if (!may_guess_ || !clock || steady_evaluations_ < evaluations_before_guess) return;
   steady_evaluations_ = 0;
   may_guess_ = instance_->save();
-  if (may_guess_) thread_ = std::make_unique<Thread>(*instance_, inputs, outputs);
+  try {
+    if (may_guess_) thread_ = std::make_unique<Thread>(*instance_, inputs, outputs);
+  } catch (const std::system_error&) {
+    may_guess_ = false;  // A cluster may limit a job's threads.
+  }
 }
 
 bool RtlLookahead::take_forecast(bool is_as_guessed, RtlOutputs& outputs) {

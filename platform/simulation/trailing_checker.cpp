@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <system_error>
 #include <thread>
 
 #include "models/execution/decoded_block.hpp"
@@ -121,7 +122,11 @@ TrailingChecker::~TrailingChecker() = default;
 
 bool TrailingChecker::trails(Cycle cycle) {
   if (!may_trail_ || cycle < first_trailing_cycle) return false;
-  if (has_core_ && !thread_) thread_ = std::make_unique<Thread>(checker_, limbs_);
+  try {
+    if (has_core_ && !thread_) thread_ = std::make_unique<Thread>(checker_, limbs_);
+  } catch (const std::system_error&) {
+    has_core_ = false;  // A cluster may limit a job's threads.
+  }
   return true;
 }
 

@@ -121,7 +121,8 @@ std::optional<Bytes> CsidhWorkload::reference_result(const Entry& step) {
 
 void CsidhWorkload::begin_reference(const Entry& step) {
   if (!has_spare_core()) return;
-  begun_ = std::async(std::launch::async, [this, step] { return reference_result(step); });
+  // Without a launch policy, it is deferred if no thread can start.
+  begun_ = std::async([this, step] { return reference_result(step); });
 }
 
 void CsidhWorkload::verify(const Machine& /*machine*/, const Entry& step, const PortData& outputs) {

@@ -3,6 +3,8 @@
 #include <random>
 #include <stdexcept>
 
+#include "platform/cosim/rtl_library.hpp"
+#include "platform/designs/catalogue.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/seed.hpp"
 
@@ -94,6 +96,11 @@ TEST_CASE("RTL that runs ahead shows what it would otherwise, whatever interrupt
     CHECK(inner.saves == (trial % 3 == 0 ? 2 : 1));
     CHECK(inner.restores == (trial % 3 == 0 ? 0 : 1));
   }
+}
+
+TEST_CASE("the built-in RTL can be saved, and so may run ahead") {
+  const Machine machine = load_machine({.prime = parse_prime("p434")});
+  CHECK(RtlLibrary(machine, {}).instantiate({})->save());
 }
 
 }  // namespace
