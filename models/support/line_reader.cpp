@@ -26,7 +26,7 @@ std::optional<Source> LineReader::read_to_line_feed() {
     }
   }
   if (text.empty() && !stream_) return std::nullopt;
-  return Source(name_, text + "\n");
+  return Source(place(), text + "\n");
 }
 
 }  // namespace isovp

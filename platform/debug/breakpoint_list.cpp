@@ -10,7 +10,7 @@ namespace isovp {
 
 BreakpointList::Number BreakpointList::add(Breakpoint place, std::string_view condition) {
   // Each is tried at every word.
-  constexpr std::size_t most = 1000;
+  constexpr std::size_t most = 10'000;
   if (items_.size() == most)
     throw InputError(fmt::format("there may be {} breakpoints at most", most));
   items_.emplace(next_number_, Item{std::move(place), parse_condition(condition)});

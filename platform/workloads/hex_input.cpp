@@ -35,7 +35,7 @@ bool is_utf16(std::string_view content, std::size_t least) {
 
 /// Whether it is enough hex, with a few stray bytes such as a no-break space. A signed message may
 /// have any length, so such a file would pass for raw bytes, and its signature for a bad one.
-/// A raw signature is more than half of such bytes, whatever message follows it.
+/// In a raw signature over half of the bytes are stray, so it is never taken for hex.
 bool is_damaged_hex(std::string_view content, std::size_t least) {
   const auto count = [](std::string_view text, auto holds) {
     return static_cast<std::size_t>(std::ranges::count_if(text, holds));

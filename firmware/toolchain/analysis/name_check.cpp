@@ -111,7 +111,8 @@ class NameCheck {
     if (!is_full()) found.push_back(modules_.diagnostic(at, message));
   }
 
-  /// Each suggestion is compared with all of the program's names, so only the first get one.
+  /// Each suggestion is compared with all of the program's names, so only the first findings are
+  /// kept.
   [[nodiscard]] bool is_full() const {
     constexpr std::size_t most_reported = 100;
     return found.size() >= most_reported;

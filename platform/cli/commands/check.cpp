@@ -137,7 +137,7 @@ class Check final : public Command {
     return json;
   }
 
-  /// Counts the finding if not.
+  /// False once the list is full; the finding is then only counted.
   bool lists_next_finding() {
     if (findings_.size() == most_listed_findings) ++unlisted_;
     return unlisted_ == 0;

@@ -16,7 +16,6 @@ namespace isovp::cli {
 namespace {
 
 constexpr std::string_view prompt = "(isovp) ";
-constexpr std::size_t max_transcript_bytes = std::size_t{16} << 20;
 
 class Debug final : public Command {
   void declare(Arguments& arguments) override {
@@ -147,11 +146,6 @@ class Debug final : public Command {
                                                                  : Json(part));
       json["values"][value.name] = parts.size() == 1 ? parts[0] : parts;
     }
-    transcript_bytes_ += json_text(json).size();
-    if (transcript_bytes_ > max_transcript_bytes) {
-      throw InputError(fmt::format("with --json, the transcript may have {} MiB at most",
-                                   max_transcript_bytes >> 20));
-    }
     report_.json["commands"].push_back(json);
   }
 
@@ -166,7 +160,6 @@ class Debug final : public Command {
   std::string script_;
   std::vector<std::string> commands_;
   bool as_json_ = false;
-  std::size_t transcript_bytes_ = 0;
   Report report_;
 };
 

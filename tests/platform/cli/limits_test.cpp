@@ -96,7 +96,7 @@ TEST_CASE("values, commands, keys and steps past a limit are refused in bounded 
   check_refusal(script, "a.txt", "print " + std::string(999, '-') + "1", "200 deep");
   check_refusal(script, "a.txt", "print 1" + times(2000, "+1"), "1000 operations");
   check_refusal(script, "a.txt", "print 1" + times(900, "*2^32000"), "65536 bits");
-  check_refusal(script, "a.txt", times(1001, "break cycle 5\n"), "1000 breakpoints");
+  check_refusal(script, "a.txt", times(10'001, "break cycle 5\n"), "10000 breakpoints");
 
   const Words verify = {"sqisign", "--pk", times(83, "00"), "--sm"};
   check_refusal(verify, "a.sm", std::string(max_file_bytes + 1, '0'), "larger than 64 MiB");
@@ -128,14 +128,13 @@ TEST_CASE("a board past a limit is refused") {
   check_board("title = 't'", "64 MiB together");
 }
 
-TEST_CASE("a line of standard input and the debugger's transcript have their limits") {
+TEST_CASE("a line of standard input has its limit") {
   const Words debug = quickly + table2_inputs + Words{"debug", table2, "--json"};
   const std::string endless((16 << 20) + 1, ' ');
   for (const auto& [command, input, cause] :
        std::vector<std::tuple<Words, std::string, std::string>>{
            {quickly + Words{"serve", table2}, endless, "standard input:1: a line may have 16 MiB"},
-           {debug, "step\n" + endless, "standard input:2: a line may have 16 MiB"},
-           {debug, times(20'000, "help\n"), "the transcript may have 16 MiB"}}) {
+           {debug, "step\n" + endless, "standard input:2: a line may have 16 MiB"}}) {
     const Finished run = isovp(command, input);
     CHECK(run.status == 2);
     CHECK_THAT(run.err, Catch::Contains(cause));
