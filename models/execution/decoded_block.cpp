@@ -16,9 +16,7 @@ bool may_be_in_block(const Word& word) {
   return word.opcode == Opcode::datapath || word.opcode == Opcode::wait;
 }
 
-bool names_target(const Word& word) {
-  return word.is_jump() || word.opcode == Opcode::call || word.opcode == Opcode::call_times;
-}
+bool names_target(const Word& word) { return word.is_jump() || is_call(word.opcode); }
 
 }  // namespace
 

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "models/isa/opcodes.hpp"
 #include "models/support/text.hpp"
 
 namespace isovp {
@@ -32,7 +33,7 @@ void LineTable::find_blocks() {
     const Word& word = image_.words[pc];
     if (image_.routine_from(pc) != nullptr || targets.contains(pc)) ++block;
     blocks_.push_back(block);
-    const bool may_call = word.opcode == Opcode::call || word.opcode == Opcode::call_times;
+    const bool may_call = is_call(word.opcode);
     if (may_call || word.is_jump() || word.returns) ++block;
   }
 }

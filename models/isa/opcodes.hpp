@@ -101,6 +101,10 @@ constexpr bool is_branch_word(Opcode opcode) {
   return needs_branches(opcode) && !reads_bit(opcode);
 }
 
+constexpr bool is_call(Opcode opcode) {
+  return opcode == Opcode::call || opcode == Opcode::call_times;
+}
+
 constexpr bool is_conditional_jump(Opcode opcode) {
   return opcode == Opcode::jump_if || opcode == Opcode::jump_unless;
 }

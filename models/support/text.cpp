@@ -127,6 +127,10 @@ std::string hex_text(std::span<const std::uint8_t> bytes) {
   return fmt::format("{:02X}", fmt::join(bytes, ""));
 }
 
+std::string expected_and_actual(std::string_view expected, std::string_view actual) {
+  return fmt::format("\n  expected     {}\n  actual       {}", expected, actual);
+}
+
 std::string counted(std::uint64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }

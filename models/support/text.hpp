@@ -43,6 +43,9 @@ std::string hex_text(std::span<const std::uint8_t> bytes);
 /// Such as "1 cycle" and "2 cycles".
 std::string counted(std::uint64_t count, std::string_view noun);
 
+/// Two lines that go on from a mismatch's first.
+std::string expected_and_actual(std::string_view expected, std::string_view actual);
+
 /// "; did you mean 'x'?" for a near miss, else nothing.
 std::string nearest_name(std::string_view mistyped, const std::vector<std::string>& choices);
 

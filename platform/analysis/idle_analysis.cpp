@@ -13,7 +13,7 @@ constexpr unsigned clash_horizon = 256;
 constexpr std::size_t max_gap_pieces = 4096;
 
 Idle reason_for_sequencer_word(Opcode opcode) {
-  if (opcode == Opcode::call || opcode == Opcode::call_times) return Idle::call;
+  if (is_call(opcode)) return Idle::call;
   return is_branch_word(opcode) ? Idle::branches : Idle::bytes;
 }
 

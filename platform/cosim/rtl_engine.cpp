@@ -4,15 +4,10 @@
 
 #include "models/reference/integers.hpp"
 #include "models/support/error.hpp"
+#include "models/support/text.hpp"
 
 namespace isovp {
-namespace {
-
-std::string expected_and_actual(std::string_view expected, std::string_view actual) {
-  return fmt::format("\n  expected     {}\n  actual       {}", expected, actual);
-}
-
-}  // namespace
+namespace {}  // namespace
 
 void RtlEngine::load_rom(const std::vector<Word>& words) {
   Image image;

@@ -15,7 +15,6 @@ using syntax::Expression;
 using syntax::Operator;
 using Sort = Quantity::Kind;
 
-constexpr unsigned most_integer_bits = 1 << 16;
 const std::vector<std::string> functions = {"fp2", "int", "inv", "is_square", "to_bytes"};
 
 Quantity truth(bool holds) { return {.re = holds ? 1 : 0}; }
@@ -43,41 +42,6 @@ Fp2Element raised(const mpz_class& prime, Fp2Element base, const mpz_class& expo
     if (rest % 2 != 0) result = result * base;
   }
   return result;
-}
-
-/// A shift or an exponent, whose result would have `bits_each` bits for each.
-unsigned long modest_count(const mpz_class& count, std::size_t bits_each) {
-  if (count >= 0 && count * bits_each <= most_integer_bits) return count.get_ui();
-  throw InputError(fmt::format("a shift or an exponent is negative, or gives more than {} bits",
-                               most_integer_bits));
-}
-
-mpz_class on_integers(const Expression& operation, const mpz_class& a, const mpz_class& b) {
-  mpz_class result;
-  switch (operation.op) {
-    case Operator::less: return truth(a < b).re;
-    case Operator::at_most: return truth(a <= b).re;
-    case Operator::greater: return truth(a > b).re;
-    case Operator::at_least: return truth(a >= b).re;
-    case Operator::bit_and: return a & b;
-    case Operator::shift_left: return a << modest_count(b, 1);
-    case Operator::shift_right: return a >> modest_count(b, 1);
-    case Operator::add: return a + b;
-    case Operator::subtract: return a - b;
-    case Operator::multiply:
-      result = a * b;
-      if (mpz_sizeinbase(result.get_mpz_t(), 2) <= most_integer_bits) return result;
-      throw InputError(fmt::format("this product has more than {} bits", most_integer_bits));
-    case Operator::power:
-      mpz_pow_ui(result.get_mpz_t(), a.get_mpz_t(),
-                 modest_count(b, mpz_sizeinbase(a.get_mpz_t(), 2)));
-      return result;
-    default:
-      if (b == 0) throw InputError("this divides by 0");
-      (operation.op == Operator::divide ? mpz_fdiv_q : mpz_fdiv_r)(result.get_mpz_t(),
-                                                                   a.get_mpz_t(), b.get_mpz_t());
-      return result;
-  }
 }
 
 }  // namespace
@@ -235,8 +199,10 @@ Quantity Calculator::binary(const Expression& expression, const Moment& now) con
     if (op == Operator::power)
       return quantity_of(kind, raised(prime_, element(a), integer_of(b, "an exponent")));
   }
-  return {.re = on_integers(expression, integer_of(a, expression.text),
-                            integer_of(b, expression.text))};
+  const std::optional<mpz_class> result =
+      syntax::on_integers(op, integer_of(a, expression.text), integer_of(b, expression.text));
+  if (!result) throw InputError(fmt::format("{} takes no integers", expression.text));
+  return {.re = *result};
 }
 
 }  // namespace isovp

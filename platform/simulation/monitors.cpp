@@ -5,6 +5,7 @@
 #include "models/bus/accelerator.hpp"
 #include "models/execution/fault_text.hpp"
 #include "models/support/error.hpp"
+#include "models/support/text.hpp"
 #include "models/support/workers.hpp"
 #include "platform/cosim/failure_report.hpp"
 #include "platform/cosim/rtl_accelerator.hpp"
@@ -22,7 +23,7 @@ std::string mismatch_text(const Mismatch& mismatch) {
   for (std::size_t i = 0; i < mismatch.operands.size(); ++i) {
     text += fmt::format("\n  operand {:<5}{}", names.at(i), mismatch.operands[i]);
   }
-  text += fmt::format("\n  expected     {}\n  actual       {}", mismatch.expected, mismatch.actual);
+  text += expected_and_actual(mismatch.expected, mismatch.actual);
   return mismatch.breach.empty() ? text : text + "\n  in which " + mismatch.breach;
 }
 
@@ -73,8 +74,13 @@ std::string Monitors::place_text(const std::string& activity, Cycle cycle, RomAd
                      image_.describe(pc));
 }
 
+void Monitors::fail_at(const std::string& cause, const std::string& activity, Cycle cycle,
+                       RomAddress pc) const {
+  throw MachineError(fmt::format("{}\n  in {}", cause, place_text(activity, cycle, pc)),
+                     image_.diagnostics(pc, cause));
+}
+
 void Monitors::judge(const std::string& activity, const Outcome& outcome) const {
-  const auto place = [&] { return place_text(activity, outcome.cycles, outcome.pc); };
   // A hazard hides its word from the checker, so a mismatch is always the earlier.
   if (checker_ && checker_->checker().mismatch()) {
     const Mismatch& mismatch = *checker_->checker().mismatch();
@@ -82,20 +88,15 @@ void Monitors::judge(const std::string& activity, const Outcome& outcome) const 
                                  place_text(activity, mismatch.cycle, mismatch.pc),
                                  mismatch_text(mismatch)));
   }
-  if (const auto& hazard = hazards_.hazard()) {
-    throw MachineError(fmt::format("{}\n  in {}", hazard->description, place()),
-                       image_.diagnostics(outcome.pc, hazard->description));
-  }
+  if (const auto& hazard = hazards_.hazard())
+    fail_at(hazard->description, activity, outcome.cycles, outcome.pc);
   if (probes_ && probes_->failure()) {
     throw CheckError(fmt::format("{}\n  in the block from cycle {} of {}", probes_->failure()->text,
                                  outcome.cycles, activity),
                      {*probes_->failure()});
   }
-  if (outcome.fault != Fault::none) {
-    const std::string fault = fault_text(outcome, machine_.design, image_);
-    throw MachineError(fmt::format("{}\n  in {}", fault, place()),
-                       image_.diagnostics(outcome.pc, fault));
-  }
+  if (outcome.fault != Fault::none)
+    fail_at(fault_text(outcome, machine_.design, image_), activity, outcome.cycles, outcome.pc);
 }
 
 void Monitors::report_failure(const RtlAccelerator& rtl, const std::string& activity,
@@ -105,13 +106,10 @@ void Monitors::report_failure(const RtlAccelerator& rtl, const std::string& acti
   const RtlFailure& failure = *rtl.failure();
   if (const auto& hazard = hazards_.hazard();
       hazard && failure.pc == hazard->pc && failure.cycle == hazard->cycle) {
-    throw MachineError(fmt::format("{}\n  in {}", hazard->description,
-                                   place_text(activity, hazard->cycle, hazard->pc)));
+    fail_at(hazard->description, activity, hazard->cycle, hazard->pc);
   }
-  if (failure.kind == RtlFailure::Kind::unloaded_word) {
-    throw MachineError(fmt::format("{}\n  in {}", failure.subject,
-                                   place_text(activity, failure.cycle, *failure.pc)));
-  }
+  if (failure.kind == RtlFailure::Kind::unloaded_word)
+    fail_at(failure.subject, activity, failure.cycle, *failure.pc);
   const std::string pointers = evidence_text(rtl, evidence, origin);
   evidence.waveform.clear();  // The first failure's must stay.
   throw CheckError(failure_text(failure, machine_, image_, activity) + pointers);

@@ -54,6 +54,9 @@ class Monitors {
   void close_traces();
 
  private:
+  [[noreturn]] void fail_at(const std::string& cause, const std::string& activity, Cycle cycle,
+                            RomAddress pc) const;
+
   const Machine& machine_;
   const Image& image_;
   const SimulationOptions& options_;

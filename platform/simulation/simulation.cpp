@@ -21,13 +21,9 @@ void require_hosted_options(const Design& design, const SimulationOptions& optio
             : ". The RTL has a RoCC front end only for radix-r, with control.reconfigurable and a "
               "mul.interval above 1"));
   }
-  if (!options.rtl.directory.empty() && !runs_rtl(options.level)) {
-    throw InputError(
-        has_rtl ? "--rtl needs --level rtl or --level cosim"
-                : fmt::format("the design {} has no RTL for --rtl to replace", design.name));
-  }
-  if (options.trace.wants_waveform() && options.level == Level::tlm)
-    throw InputError("the tlm level has no clock and so no waveform; use --level cycle");
+  if (!options.rtl.directory.empty() && !has_rtl)
+    throw InputError(fmt::format("the design {} has no RTL for --rtl to replace", design.name));
+  require_level_for(options.level, options.rtl, options.trace);
 }
 
 void require_injection_within(std::uint64_t inject, std::uint64_t operations) {

@@ -12,16 +12,18 @@
 
 namespace isovp {
 
+void require_level_for(Level level, const RtlOptions& rtl, const TraceOptions& trace) {
+  if (!rtl.directory.empty() && !runs_rtl(level))
+    throw InputError("--rtl needs --level rtl or --level cosim");
+  if (trace.wants_waveform() && level == Level::tlm)
+    throw InputError("the tlm level has no clock and so no waveform; use --level cycle");
+}
+
 struct Testbench::Parts {
   Parts(const Machine& machine, Level chosen, const RtlOptions& rtl, const TraceOptions& trace,
         const BoardOptions& connection)
       : level(chosen), rtl_options(rtl) {
-    if (!rtl.directory.empty() && !runs_rtl(level)) {
-      throw InputError("--rtl needs --level rtl or --level cosim");
-    }
-    if (trace.wants_waveform() && level == Level::tlm) {
-      throw InputError("the tlm level has no clock and so no waveform; use --level cycle");
-    }
+    require_level_for(level, rtl, trace);
     if (level == Level::board) {
       if (!trace.files.empty())
         throw InputError("--trace cannot see into a board; use --level rtl");

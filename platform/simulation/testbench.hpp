@@ -20,6 +20,9 @@ class RtlAccelerator;
 class WaveRecorder;
 struct HostOptions;
 
+/// Throws InputError if the level cannot use this RTL or give these traces.
+void require_level_for(Level level, const RtlOptions& rtl, const TraceOptions& trace);
+
 /// An accelerator with its clock, reset and driver, which plain code can call into.
 ///
 /// SystemC elaborates once: a process must make all its testbenches before it runs the first.

@@ -35,10 +35,8 @@ struct Experiment {
 
 /// An elaborated design has numbers where its file says "auto".
 unsigned unit_figure(const Machine& machine, const Figure& figure) {
-  if (figure.subject == name_of(OpKind::convert)) {
-    return std::ranges::find(machine.results, OpKind::convert, &Result::kind)->delay -
-           machine.transfer_cycles();
-  }
+  if (figure.subject == name_of(OpKind::convert))
+    return machine.conversion_delay() - machine.transfer_cycles();
   const UnitDesign& unit =
       figure.subject == name_of(OpKind::mul) ? machine.design.mul : machine.design.add;
   return figure.method == Method::interval ? unit.interval : unit.latency;

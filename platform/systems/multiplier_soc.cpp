@@ -10,6 +10,7 @@
 #include "models/reference/integers.hpp"
 #include "models/reference/residues.hpp"
 #include "models/support/error.hpp"
+#include "models/support/text.hpp"
 #include "platform/cosim/rtl_multiplier.hpp"
 #include "platform/hosts/riscv/clock_ratio.hpp"
 #include "platform/hosts/riscv/host_system.hpp"
@@ -109,9 +110,9 @@ class MultiplierSoc final : public sc_core::sc_module, public HostedSimulation {
     if (!field_.read(done.product, product) || !field_.is_product(a, b, product)) {
       field_.mul(a, b, product);
       throw CheckError(
-          fmt::format("`mul` differs from GMP in {}\n  expected     {}\n  actual       {}",
-                      describe(done), hex_text(field_.integer(product)),
-                      hex_text(from_digits(machine_.representation, done.product))));
+          "`mul` differs from GMP in " + describe(done) +
+          expected_and_actual(hex_text(field_.integer(product)),
+                              hex_text(from_digits(machine_.representation, done.product))));
     }
     ++result_.operations.checked;
   }

@@ -10,6 +10,7 @@
 #include "models/isa/elaborate.hpp"
 #include "models/reference/integers.hpp"
 #include "models/support/error.hpp"
+#include "models/support/text.hpp"
 #include "platform/cosim/rtl_engine.hpp"
 #include "platform/hosts/riscv/host_system.hpp"
 #include "platform/hosts/riscv/model_engine.hpp"
@@ -122,9 +123,8 @@ class RoccPlatform final : public RoccSimulation, RoccListener {
     if (!options_.check) return;
     const mpz_class expected = element_of(machine_.representation, element);
     if (integer == expected) return;
-    throw CheckError(fmt::format(
-        "results_writeback of r{} differs from GMP\n  expected     {}\n  actual       {}", word,
-        hex_text(expected), hex_text(integer)));
+    throw CheckError(fmt::format("results_writeback of r{} differs from GMP{}", word,
+                                 expected_and_actual(hex_text(expected), hex_text(integer))));
   }
 
   void after_request(unsigned funct7, Cycle begin, Cycle cycles, std::uint64_t bytes) override {

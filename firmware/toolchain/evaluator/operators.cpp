@@ -5,67 +5,14 @@
 #include <fmt/format.h>
 
 #include "firmware/toolchain/evaluator/equality.hpp"
+#include "firmware/toolchain/syntax/integer_operators.hpp"
+#include "models/design/prime.hpp"
 #include "models/support/error.hpp"
 
 namespace isovp {
 namespace {
 
 using syntax::Operator;
-constexpr unsigned max_integer_bits = 1 << 16;
-
-unsigned long bit_length(const mpz_class& number) { return mpz_sizeinbase(number.get_mpz_t(), 2); }
-
-void require_bits(const mpz_class& bits) {
-  if (bits <= max_integer_bits) return;
-  throw InputError(fmt::format("this integer would have more than {} bits", max_integer_bits));
-}
-
-mpz_class not_negative(const mpz_class& count) {
-  if (count < 0) throw InputError("an exponent or shift cannot be negative");
-  return count;
-}
-
-mpz_class floor_divide(const mpz_class& a, const mpz_class& b) {
-  if (b == 0) throw InputError("division by zero");
-  mpz_class quotient;
-  mpz_fdiv_q(quotient.get_mpz_t(), a.get_mpz_t(), b.get_mpz_t());
-  return quotient;
-}
-
-mpz_class integer_power(const mpz_class& base, const mpz_class& exponent) {
-  // The powers of 0, 1 and -1 do not grow: only the exponent's parity counts.
-  if (not_negative(exponent) > 2 && abs(base) <= 1) return integer_power(base, 2 - exponent % 2);
-  require_bits(exponent * (bit_length(base) - 1));
-  mpz_class result;
-  mpz_pow_ui(result.get_mpz_t(), base.get_mpz_t(), exponent.get_ui());
-  return result;
-}
-
-std::optional<mpz_class> on_integers(Operator op, const mpz_class& a, const mpz_class& b) {
-  const auto truth = [](bool holds) { return mpz_class(holds ? 1 : 0); };
-  switch (op) {
-    case Operator::equal: return truth(a == b);
-    case Operator::unequal: return truth(a != b);
-    case Operator::less: return truth(a < b);
-    case Operator::at_most: return truth(a <= b);
-    case Operator::greater: return truth(a > b);
-    case Operator::at_least: return truth(a >= b);
-    case Operator::bit_and: return a & b;
-    case Operator::shift_left:
-      if (not_negative(b) == 0 || a == 0) return a;
-      require_bits(b + bit_length(a));
-      return a << b.get_ui();
-    case Operator::shift_right:
-      return a >> std::min<mpz_class>(not_negative(b), bit_length(a)).get_ui();
-    case Operator::add: return a + b;
-    case Operator::subtract: return a - b;
-    case Operator::multiply: require_bits(bit_length(a) + bit_length(b)); return a * b;
-    case Operator::divide: return floor_divide(a, b);
-    case Operator::remainder: return a - b * floor_divide(a, b);
-    case Operator::power: return integer_power(a, b);
-    default: return std::nullopt;
-  }
-}
 
 template <typename Element>
 Object on_elements(Builders& builders, Operator op, const Object& a, const Object& b,
@@ -87,7 +34,7 @@ Object on_field(Builders& builders, Operator op, const Object& a, const Object& 
 
 Object field_power(Builders& builders, const Object& base, const mpz_class& exponent) {
   Object result = conform(builders, {mpz_class(1)}, base.type());
-  for (auto bit = bit_length(not_negative(exponent)); bit-- > 0;) {
+  for (auto bit = bits_of(syntax::not_negative(exponent)); bit-- > 0;) {
     result = on_field(builders, Operator::multiply, result, result);
     if (mpz_tstbit(exponent.get_mpz_t(), bit) != 0)
       result = on_field(builders, Operator::multiply, result, base);
@@ -171,7 +118,7 @@ Object apply_unary(Builders& builders, Operator op, const std::string& symbol, c
 Object apply_binary(Builders& builders, Operator op, const std::string& symbol, const Object& a,
                     const Object& b) {
   if (a.as<mpz_class>() != nullptr && b.as<mpz_class>() != nullptr) {
-    if (auto result = on_integers(op, *a.as<mpz_class>(), *b.as<mpz_class>()))
+    if (auto result = syntax::on_integers(op, *a.as<mpz_class>(), *b.as<mpz_class>()))
       return {std::move(*result)};
   } else if (op == Operator::concatenate) {
     if (auto result = joined(a, b)) return std::move(*result);

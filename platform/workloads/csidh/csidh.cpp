@@ -97,10 +97,7 @@ const Bytes& CsidhWorkload::peer_key() {
 }
 
 PortData CsidhWorkload::inputs(const Machine& /*machine*/, const Entry& step) {
-  const auto port = std::ranges::find(step.inputs, "seed", &Port::name);
-  if (port == step.inputs.end())
-    throw InputError(fmt::format("the entry '{}' must take a 'seed'", step.name));
-  const std::size_t room = port->byte_count();
+  const std::size_t room = input_named(step, "seed").byte_count();
   if (seed_.size() > room) {
     throw InputError(fmt::format("--seed has {}, but at most {} fit; raise const.SEED_BYTES",
                                  counted(seed_.size(), "byte"), room));

@@ -79,8 +79,7 @@ class CortexM4Kem final : public KemEngine {
 std::unique_ptr<KemEngine> make_cortex_m4_kem(Machine machine, const std::string& firmware,
                                               const SimulationOptions& options) {
   const bool is_built_in = firmware == built_in_m4_firmware;
-  const auto sets = sike_parameter_sets();
-  if (is_built_in && std::ranges::count(sets, machine.prime.name, &SikeParameters::name) == 0) {
+  if (is_built_in && !machine.prime.is_sike()) {
     throw InputError(
         fmt::format("the design {} has firmware for p434, p503, p610 and p751, not for {}",
                     machine.design.name, machine.prime.name));
