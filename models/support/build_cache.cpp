@@ -4,24 +4,22 @@
 #include <cerrno>
 #include <chrono>
 #include <cstdlib>
-#include <span>
 #include <utility>
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <fmt/ranges.h>
-#include <openssl/sha.h>
 #include <sys/file.h>
 
+#include "models/support/digest.hpp"
 #include "models/support/error.hpp"
 #include "models/support/process.hpp"
+#include "models/support/temporary_folder.hpp"
 
 namespace isovp {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t digest_digits = 24;
 constexpr std::chrono::days renewal_period{1};
 constexpr std::chrono::days shelf_life{30};
 
@@ -97,24 +95,6 @@ void require_room(const fs::path& work) {
 }
 
 }  // namespace
-
-TemporaryFolder::TemporaryFolder() {
-  std::string folder = fs::temp_directory_path() / "isovp-XXXXXX";
-  if (mkdtemp(folder.data()) == nullptr) throw InputError("cannot make the folder " + folder);
-  path = folder;
-}
-
-std::string digest_of(const std::vector<std::string>& ingredients) {
-  std::string text;
-  for (const std::string& each : ingredients) text += fmt::format("{}:{}", each.size(), each);
-  return digest_of_bytes(text);
-}
-
-std::string digest_of_bytes(std::string_view text) {
-  std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
-  SHA256(reinterpret_cast<const unsigned char*>(text.data()), text.size(), digest.data());
-  return fmt::format("{:02x}", fmt::join(std::span(digest).first(digest_digits / 2), ""));
-}
 
 fs::path cache_directory() {
   for (const auto& [variable, below] :

@@ -7,25 +7,6 @@
 
 namespace isovp {
 
-/// Removes a folder that exists, with all that is in it, when it goes out of scope.
-struct TemporaryFolder {
-  /// A new one in $TMPDIR. Throws InputError.
-  TemporaryFolder();
-  explicit TemporaryFolder(std::filesystem::path folder) : path(std::move(folder)) {}
-  TemporaryFolder(const TemporaryFolder&) = delete;
-  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-  ~TemporaryFolder() {
-    std::error_code ignored;
-    std::filesystem::remove_all(path, ignored);
-  }
-
-  std::filesystem::path path;
-};
-
-/// The one digest of all caches and fingerprints: the first 96 bits of a SHA-256, in hex.
-std::string digest_of_bytes(std::string_view text);
-std::string digest_of(const std::vector<std::string>& ingredients);
-
 /// $ISOVP_CACHE, or `isovp` in the user's cache directory.
 std::filesystem::path cache_directory();
 

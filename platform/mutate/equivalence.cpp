@@ -8,8 +8,8 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "models/support/build_cache.hpp"
 #include "models/support/files.hpp"
+#include "models/support/temporary_folder.hpp"
 
 namespace isovp {
 namespace {

@@ -4,10 +4,10 @@
 
 #include "embedded/proof_files.hpp"
 #include "models/rtl/yosys.hpp"
-#include "models/support/build_cache.hpp"
 #include "models/support/error.hpp"
 #include "models/support/files.hpp"
 #include "models/support/process.hpp"
+#include "models/support/temporary_folder.hpp"
 #include "models/support/text.hpp"
 
 namespace isovp {

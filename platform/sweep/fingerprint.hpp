@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "models/support/build_cache.hpp"
+#include "models/support/digest.hpp"
 #include "platform/simulation/simulation.hpp"
 
 namespace isovp::sweep {

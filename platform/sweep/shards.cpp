@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "models/support/build_cache.hpp"
+#include "models/support/digest.hpp"
 #include "models/support/error.hpp"
 #include "models/support/files.hpp"
 #include "models/support/process.hpp"

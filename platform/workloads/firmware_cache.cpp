@@ -8,6 +8,7 @@
 #include <link.h>
 
 #include "models/support/build_cache.hpp"
+#include "models/support/digest.hpp"
 #include "models/support/files.hpp"
 #include "models/support/text.hpp"
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <functional>
 #include <string>
 #include <string_view>
@@ -51,6 +52,21 @@ class Scratch {
 
  private:
   std::string folder_;
+};
+
+/// A scratch folder that is also the working directory, for the files that a failure leaves.
+class WorkingFolder : public Scratch {
+ public:
+  WorkingFolder() { std::filesystem::current_path(path()); }
+  WorkingFolder(const WorkingFolder&) = delete;
+  WorkingFolder& operator=(const WorkingFolder&) = delete;
+  ~WorkingFolder() {
+    std::error_code ignored;
+    std::filesystem::current_path(before_, ignored);
+  }
+
+ private:
+  std::filesystem::path before_ = std::filesystem::current_path();
 };
 
 /// The path of a file of the source tree.

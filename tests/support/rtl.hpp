@@ -35,21 +35,6 @@ class RtlCopy {
   Scratch scratch_;
 };
 
-/// A scratch folder that is also the working directory, for the files that a failure leaves.
-class WorkingFolder : public Scratch {
- public:
-  WorkingFolder() { std::filesystem::current_path(path()); }
-  WorkingFolder(const WorkingFolder&) = delete;
-  WorkingFolder& operator=(const WorkingFolder&) = delete;
-  ~WorkingFolder() {
-    std::error_code ignored;
-    std::filesystem::current_path(before_, ignored);
-  }
-
- private:
-  std::filesystem::path before_ = std::filesystem::current_path();
-};
-
 /// r = a * b + a, whose product is written in cycle 18 and sum in cycle 23. Then two bytes of
 /// SHAKE256 of nothing, 0x46 and 0xb9, are written in cycles 50 and 52.
 inline constexpr std::string_view short_program = R"(.const r1 3

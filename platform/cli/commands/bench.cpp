@@ -8,10 +8,10 @@
 
 #include "embedded/benchmark_programs.hpp"
 #include "models/design/prime.hpp"
-#include "models/support/build_cache.hpp"
 #include "models/support/error.hpp"
 #include "models/support/files.hpp"
 #include "models/support/process.hpp"
+#include "models/support/temporary_folder.hpp"
 #include "models/support/text.hpp"
 #include "platform/cli/reports/progress.hpp"
 #include "platform/systems/cortex_m4.hpp"
