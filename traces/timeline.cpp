@@ -49,7 +49,7 @@ class Timeline final : public RunTrace {
                        track, json_text(name));
   }
 
-  /// It comes after the host's tracks, so that it renumbers none.
+  /// The last track, after the units' and the host's.
   [[nodiscard]] unsigned branch_track() const {
     return static_cast<unsigned>(first_unit_track + machine().units.size() +
                                  has_host_track_.size());

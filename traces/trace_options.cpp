@@ -30,7 +30,7 @@ TraceFile parse_trace_file(const std::string& path) {
   const std::string typed = std::filesystem::path(path).extension();
   throw InputError(fmt::format("--trace {}: the name must end in one of {}{}", path,
                                fmt::join(extensions, ", "),
-                               nearest_name(typed, {extensions.begin(), extensions.end()})));
+                               did_you_mean(typed, {extensions.begin(), extensions.end()})));
 }
 
 TraceWindow parse_trace_window(std::string_view text) {

@@ -10,7 +10,7 @@
 
 namespace isovp {
 
-/// A format that is no waveform gets an Observer, which Simulation attaches.
+/// A format that is no waveform gets an Observer, which Monitors attaches.
 enum class TraceFormat : std::uint8_t { vcd, fst, timeline, operation_log };
 
 constexpr bool is_waveform(TraceFormat format) {
@@ -38,10 +38,10 @@ struct TraceOptions {
   [[nodiscard]] bool wants_waveform() const;
 };
 
-/// Tells the format by the extension. Throws InputError.
 /// ".fst", or ".vcd" in a build that lacks it.
 std::string best_waveform_extension();
 
+/// Tells the format by the extension. Throws InputError.
 TraceFile parse_trace_file(const std::string& path);
 
 /// "FROM:TO", where either may be left out. Throws InputError.

@@ -4,7 +4,8 @@
 
 namespace isovp {
 
-// `carry` and `borrow` are 0 or 1. Of a Digit's sum g++ makes several times these instructions.
+// `carry` and `borrow` are 0 or 1. A 128-bit sum would be simpler, but g++ compiles it to several
+// times as many instructions.
 
 inline Limb add_with_carry(Limb a, Limb b, Limb& carry) {
   const Limb sum = a + b;

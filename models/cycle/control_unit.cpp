@@ -34,7 +34,7 @@ void ControlUnit::describe_cycle(TraceSample& sample) const {
   sample.first = phase_ == 0;
   sample.flag = bytes_.flag();
   if (word.opcode == Opcode::load && phase_ + 1 == duration(word))
-    sample.ram_writes[0] = {true, word.loaded(), bytes_.gathered()};
+    sample.ram_writes[0] = {true, word.named(), bytes_.gathered()};
   constexpr std::array writers = {Opcode::store,        Opcode::squeeze, Opcode::copy,
                                   Opcode::exclusive_or, Opcode::pick,    Opcode::put};
   if (phase_ % 2 == 0 || std::ranges::count(writers, word.opcode) == 0) return;
@@ -116,7 +116,7 @@ void ControlUnit::sleep_through(Cycle edges) {
 void ControlUnit::drive_load(const Word& word) {
   const unsigned cycles_left = duration(word) - 1 - phase_;
   load_data.write(cycles_left == 1 ? Data{&bytes_.gathered()} : no_load);
-  if (cycles_left == 0) observer_.on_load(word.loaded(), bytes_.gathered());
+  if (cycles_left == 0) observer_.on_load(word.named(), bytes_.gathered());
 }
 
 void ControlUnit::end_run(RomAddress pc, Fault fault) {

@@ -18,9 +18,9 @@ void OperandRam::on_clock() {
   const auto& [cycle, pc, word] = instruction.read();
   if (cycle == 1) read_free_from_ = write_free_from_ = 0;
   const bool shows_word = word->opcode == Opcode::store || word->opcode == Opcode::test_zero;
-  if (shows_word && cycle >= read_free_from_) operand_a[0].write(output_for(word->stored(), cycle));
+  if (shows_word && cycle >= read_free_from_) operand_a[0].write(output_for(word->named(), cycle));
   if (word->opcode == Opcode::load && load_data.read() != no_load)
-    poke(word->loaded(), *load_data.read().value);
+    poke(word->named(), *load_data.read().value);
   if (word->opcode != Opcode::datapath) return;
   if (!machine_.design.bypass) read(*word, cycle);
   write(*word, cycle);

@@ -97,7 +97,7 @@ DesignKey find_key(Design& design, const std::string& name) {
   }
   std::vector<std::string> names = {"digits.p751", "published.p751.keygen", "const.NAME"};
   for (const DesignKey& key : keys) names.emplace_back(key.name);
-  const std::string nearest = nearest_name(name, names);
+  const std::string nearest = did_you_mean(name, names);
   throw InputError(fmt::format("unknown design key '{:.200}'{}", name,
                                nearest.empty() ? "; `isovp designs falu` shows all" : nearest));
 }

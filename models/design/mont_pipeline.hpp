@@ -47,8 +47,8 @@ struct MontPipeline {
 
 // For Multiplier:
 
-/// The least interval at which all multipliers keep within mul.tile_budget, or else fold no
-/// further.
+/// The least interval at which all multipliers keep within mul.tile_budget. If none does, the one
+/// at which each row is down to one tile.
 unsigned mont_interval(const Design& design, const Prime& prime);
 /// The least latency at which no stage is longer than a set time.
 unsigned mont_latency(const Design& design, const Representation& form, const Prime& prime);

@@ -42,7 +42,7 @@ struct DecodedBlock {
   }
 };
 
-/// Gives each lane that writes the `next` of some results that lie in a row.
+/// Gives each writing lane the next of some consecutive results, and advances `next`.
 inline WrittenValues take_written(const Word& word, const Value*& next) {
   WrittenValues written{};
   for (unsigned lane = 0; lane < max_lanes; ++lane) {

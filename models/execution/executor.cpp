@@ -43,14 +43,14 @@ void Executor::start(RomAddress entry) {
   const auto cycles = static_cast<unsigned>(std::min<Cycle>(length - phase_, most_cycles));
   if (word.opcode != Opcode::wait) {
     for (unsigned phase = phase_; phase < phase_ + cycles; ++phase)
-      bytes_.tick(word, phase, ram(word.stored()).value);
+      bytes_.tick(word, phase, ram(word.named()).value);
   }
   cycle_ += cycles;
   phase_ += cycles;
   if (phase_ < length) return;
   phase_ = 0;
   if (word.opcode == Opcode::load)
-    pipeline_.load(word.loaded(), bytes_.gathered(), cycle_ - 1, pc());
+    pipeline_.load(word.named(), bytes_.gathered(), cycle_ - 1, pc());
   end_word(word);
 }
 
@@ -99,7 +99,7 @@ Outcome Executor::run(std::span<const Word> rom, RomAddress entry, Cycle limit,
       return {cycle_, at, Fault::stopped};
     spend_cycles(word, limit - (cycle_ - 1));
     if (word.opcode == Opcode::load && phase_ == 0)
-      observers.on_load(word.loaded(), bytes_.gathered());
+      observers.on_load(word.named(), bytes_.gathered());
     if (running() && cycle_ > limit) return {limit, at, Fault::cycle_limit};
   }
   return {cycle_ - 1, pc(), sequencer_.fault()};

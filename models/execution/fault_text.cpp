@@ -9,7 +9,7 @@ std::string bad_index_text(const Word& word, const Design& design) {
   std::string text = "an index is out of range";
   if (word.opcode == Opcode::bound) text += fmt::format(": it must be below {}", word.operand);
   if (word.opcode == Opcode::read_at || word.opcode == Opcode::write_at) {
-    text += fmt::format(": counted from r{}, it leaves the RAM's {} words", word.stored(),
+    text += fmt::format(": counted from r{}, it leaves the RAM's {} words", word.named(),
                         design.ram_words);
   }
   return text;

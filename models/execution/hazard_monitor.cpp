@@ -264,19 +264,19 @@ void HazardMonitor::check_byte_word(const Step& step, const Reach& reach) {
     case Opcode::squeeze: return mark_written(reach.named, word.count);
     case Opcode::test_zero:
       require_read_port(step);
-      if (const Operand source = read(word.stored(), step.cycle); misuse_of(source) != Kind::form)
+      if (const Operand source = read(word.named(), step.cycle); misuse_of(source) != Kind::form)
         fail(misuse_of(source), "`test_zero` reads {}", explain(source));
       return;
     case Opcode::store:
       require_read_port(step);
-      if (const Operand source = read(word.stored(), step.cycle);
+      if (const Operand source = read(word.named(), step.cycle);
           source.content != Content::converted) {
         fail(misuse_of(source), "`store` reads {}", explain(source));
       }
       return mark_written(reach.cursor, word.count);
     case Opcode::load:
       require_written(reach.cursor, word.count);
-      ram_[word.loaded()] = {.content = Content::element};
+      ram_[word.named()] = {.content = Content::element};
       return;
     case Opcode::exclusive_or:
     case Opcode::compare:

@@ -55,7 +55,7 @@ void NumberUnit::execute(const Word& word, std::span<const std::uint8_t> buffer)
     case Opcode::write_at:
       if (is_out_of_range(word)) break;
       (word.opcode == Opcode::read_at ? read_at_ : write_at_) =
-          static_cast<RamAddress>(word.stored() + number_);
+          static_cast<RamAddress>(word.named() + number_);
       is_pending_ = true;
       break;
     default: break;
@@ -69,7 +69,7 @@ std::uint8_t NumberUnit::byte(unsigned index) const {
 bool NumberUnit::is_out_of_range(const Word& word) const {
   if (word.opcode == Opcode::bound) return number_ >= word.operand;
   const bool indexes_ram = word.opcode == Opcode::read_at || word.opcode == Opcode::write_at;
-  return indexes_ram && number_ >= ram_words_ - word.stored();
+  return indexes_ram && number_ >= ram_words_ - word.named();
 }
 
 }  // namespace isovp

@@ -173,7 +173,7 @@ std::uint64_t Encoding::encode_payload(const Word& word) const {
     case Operands::target_count:
       return l.target.place(word.operand) | l.repeats.place(word.count - 1);
     case Operands::count: return op | l.operand.place(word.count - 1);
-    case Operands::word: return op | l.address.place(word.stored());
+    case Operands::word: return op | l.address.place(word.named());
     case Operands::target:
     case Operands::number:
     case Operands::bit: return op | l.operand.place(word.operand);
@@ -181,7 +181,7 @@ std::uint64_t Encoding::encode_payload(const Word& word) const {
     case Operands::address_count:
       return op | l.address.place(word.operand) | l.length.place(word.count - 1);
     case Operands::word_count:
-      return op | l.address.place(word.stored()) | l.length.place(word.count - 1);
+      return op | l.address.place(word.named()) | l.length.place(word.count - 1);
   }
   return op;
 }
@@ -214,8 +214,8 @@ Word Encoding::decode_payload(WordClass word_class, std::uint64_t payload) const
     case Operands::word:
       word.lanes[0].read_a =
           static_cast<RamAddress>(l.address.take(payload) % std::bit_ceil(ram_words_));
-      if (word.stored() >= ram_words_ ||
-          (word.opcode != Opcode::store && word.stored() == idle_address))
+      if (word.named() >= ram_words_ ||
+          (word.opcode != Opcode::store && word.named() == idle_address))
         return {.opcode = Opcode::illegal};
       break;
   }

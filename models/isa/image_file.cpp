@@ -18,7 +18,7 @@ namespace isovp {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ByteRange, offset, length)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PublicMemory, words, ranges)
 
-// A mark is stored only where it is set, so that an image without public data keeps its form.
+// `public` and `uint` are written only when true; a missing key means false.
 void to_json(nlohmann::json& stored, const Port& port) {
   stored = {{"name", port.name},
             {"words", port.words},

@@ -24,12 +24,12 @@ std::string sequencer_text(const Word& word, std::string_view callee) {
     case Operands::target_count: return fmt::format("{} {}, {}", name, callee, word.count);
     case Operands::count: return fmt::format("{} {}", name, word.count);
     case Operands::target: return fmt::format("{} {}", name, callee);
-    case Operands::word: return fmt::format("{} r{}", name, word.stored());
+    case Operands::word: return fmt::format("{} r{}", name, word.named());
     case Operands::number:
     case Operands::bit:
     case Operands::address: return fmt::format("{} {}", name, word.operand);
     case Operands::address_count: return fmt::format("{} {}, {}", name, word.operand, word.count);
-    case Operands::word_count: return fmt::format("{} r{}, {}", name, word.stored(), word.count);
+    case Operands::word_count: return fmt::format("{} r{}, {}", name, word.named(), word.count);
   }
   return std::string(name);
 }

@@ -135,7 +135,7 @@ std::string counted(std::uint64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
-std::string nearest_name(std::string_view mistyped, const std::vector<std::string>& choices) {
+std::string did_you_mean(std::string_view mistyped, const std::vector<std::string>& choices) {
   constexpr std::size_t longest_name = 100;
   if (mistyped.empty() || mistyped.size() > longest_name) return "";
   const std::string lower = lower_case(mistyped);
@@ -154,7 +154,7 @@ std::string nearest_name(std::string_view mistyped, const std::vector<std::strin
 
 std::string suggestion(std::string_view mistyped, const std::vector<std::string>& choices) {
   constexpr std::size_t longest_list = 12;
-  std::string nearest = nearest_name(mistyped, choices);
+  std::string nearest = did_you_mean(mistyped, choices);
   if (!nearest.empty() || choices.empty() || choices.size() > longest_list) return nearest;
   return fmt::format("; choose from {}", fmt::join(choices, ", "));
 }

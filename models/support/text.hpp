@@ -47,9 +47,9 @@ std::string counted(std::uint64_t count, std::string_view noun);
 std::string expected_and_actual(std::string_view expected, std::string_view actual);
 
 /// "; did you mean 'x'?" for a near miss, else nothing.
-std::string nearest_name(std::string_view mistyped, const std::vector<std::string>& choices);
+std::string did_you_mean(std::string_view mistyped, const std::vector<std::string>& choices);
 
-/// The nearest name, or else the choices if they are few.
+/// The same, or else the choices if they are few.
 std::string suggestion(std::string_view mistyped, const std::vector<std::string>& choices);
 
 }  // namespace isovp

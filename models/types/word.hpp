@@ -108,9 +108,8 @@ struct Word {
   [[nodiscard]] bool jumps(bool flag) const {
     return opcode == Opcode::jump || opcode == (flag ? Opcode::jump_if : Opcode::jump_unless);
   }
-  /// The RAM word that a `store` reads, and the one that a `load` writes.
-  [[nodiscard]] RamAddress stored() const { return lanes[0].read_a; }
-  [[nodiscard]] RamAddress loaded() const { return lanes[0].read_a; }
+  /// The RAM word that a sequencer word names, as in `store rN`, `load rN` or `test_zero rN`.
+  [[nodiscard]] RamAddress named() const { return lanes[0].read_a; }
 };
 
 }  // namespace isovp

@@ -42,7 +42,7 @@ void IdleAnalysis::follow(const Step& step) {
     wait({step.cycle, step.cycle + duration(word)});
   } else {
     if (word.opcode == Opcode::store || word.opcode == Opcode::test_zero)
-      explain_gap(words_[word.stored()], {});
+      explain_gap(words_[word.named()], {});
     count(reason_for_sequencer_word(word.opcode)) += duration(word);
   }
   if (word.writes() && !bypass) write_backs(step);

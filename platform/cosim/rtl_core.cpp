@@ -19,7 +19,7 @@ constexpr unsigned start_patience = 256;
 bool writes_as_named(const TraceSample& sample, const Word& word) {
   // Only the model knows which cycle of a `load` is its last.
   std::array<Lane, max_lanes> lanes = word.lanes;
-  if (word.opcode == Opcode::load && sample.ram_writes[0].enabled) lanes[0].write = word.loaded();
+  if (word.opcode == Opcode::load && sample.ram_writes[0].enabled) lanes[0].write = word.named();
   return std::ranges::equal(sample.ram_writes, lanes, [](const RamWrite& write, const Lane& lane) {
     return write.enabled == lane.writes() && write.address == lane.write;
   });

@@ -13,7 +13,7 @@ PowerUp parse_power_up(std::string_view text) {
   const std::optional<mpz_class> seed = parse_integer(text);
   if (!seed || !seed->fits_ulong_p()) {
     throw InputError(fmt::format("--power-up must be zeros, ones or a seed, not '{}'{}", text,
-                                 nearest_name(text, {"zeros", "ones"})));
+                                 did_you_mean(text, {"zeros", "ones"})));
   }
   return {.seed = seed->get_ui()};
 }
@@ -23,7 +23,7 @@ Comparison parse_comparison(std::string_view text) {
   if (name == "digits") return Comparison::digits;
   if (name == "residues") return Comparison::residues;
   throw InputError(fmt::format("--compare must be digits or residues, not '{}'{}", text,
-                               nearest_name(text, {"digits", "residues"})));
+                               did_you_mean(text, {"digits", "residues"})));
 }
 
 }  // namespace isovp

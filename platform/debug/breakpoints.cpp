@@ -119,9 +119,9 @@ bool may_write(RomAddress pc, const Breakpoint& watched, const Image& image,
   };
   if (sets_flag(word.opcode)) return has_name(symbols.given_by({pc, 0}));
   switch (word.opcode) {
-    case Opcode::load: return watched.ram_word == word.loaded();
+    case Opcode::load: return watched.ram_word == word.named();
     case Opcode::write_at:
-      return std::ranges::any_of(std::views::iota(unsigned{word.stored()}, symbols.ram_words()),
+      return std::ranges::any_of(std::views::iota(unsigned{word.named()}, symbols.ram_words()),
                                  is_watched);
     case Opcode::put: {
       const bool is_indexed = pc > 0 && image.words[pc - 1].opcode == Opcode::offset;

@@ -148,7 +148,7 @@ const Debugger::Verb& Debugger::find_verb(std::string_view name) {
   // Such as a no-break space, which the message would not show.
   if (std::ranges::any_of(name, [](unsigned char c) { return c < ' ' || c > '~'; }))
     throw InputError(fmt::format("unknown command {:?}; write plain ASCII", name));
-  const std::string nearest = nearest_name(name, names);
+  const std::string nearest = did_you_mean(name, names);
   throw InputError(fmt::format("unknown command '{}'{}", name,
                                nearest.empty() ? "; `help` lists them" : nearest));
 }

@@ -93,7 +93,7 @@ std::vector<Symbols::Id> Symbols::find(std::string_view name) const {
     roots.push_back(each.substr(0, each.find_first_of(".[?!")));
   roots.insert(roots.end(), names_.begin(), names_.end());
   throw InputError(
-      fmt::format("no value in the program is called '{}'{}", name, nearest_name(name, roots)));
+      fmt::format("no value in the program is called '{}'{}", name, did_you_mean(name, roots)));
 }
 
 std::optional<RamAddress> Symbols::ram_word(std::string_view name) const {

@@ -181,7 +181,7 @@ std::vector<ShownValue> Views::latest_writes(const Moment& now) const {
     std::ranges::copy(symbols_.given_at(word.operand), std::back_inserter(ids));
     return named_values(ids, now);
   }
-  if (word.opcode == Opcode::load) shown.push_back(ram_word(word.loaded(), now));
+  if (word.opcode == Opcode::load) shown.push_back(ram_word(word.named(), now));
   for (const Lane& lane : word.lanes) {
     if (!lane.writes()) continue;
     // The word that keeps a bit may hold any number, which says little to the user.

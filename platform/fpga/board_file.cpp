@@ -37,7 +37,7 @@ BoardValue kind_of_board_key(const std::string& key) {
   std::vector<std::string> names;
   names.reserve(board_keys.size());
   for (const auto& [name, kind] : board_keys) names.push_back(name);
-  throw InputError(fmt::format("unknown key {:.200}{}", key, nearest_name(key, names)));
+  throw InputError(fmt::format("unknown key {:.200}{}", key, did_you_mean(key, names)));
 }
 
 void check_board_value(const std::string& key, const std::string& value) {

@@ -47,7 +47,7 @@ Verdict ProbeRunner::on_step(const Step& step) {
     if (word.lanes[lane].writes()) ram_[word.lanes[lane].write] = *step.written[lane];
   }
   if (word.opcode != Opcode::datapath && word.opcode != Opcode::wait) {
-    const Value source = ram_[word.stored()].value_or(Value{});
+    const Value source = ram_[word.named()].value_or(Value{});
     for (unsigned phase = 0; phase < duration(word); ++phase) bytes_.tick(word, phase, source);
   }
 

@@ -100,7 +100,7 @@ Axis parse_axis(std::string_view text) {
   if (equals == std::string_view::npos)
     throw InputError(fmt::format("--vary takes KEY=A,B,C or KEY=FROM..TO, not '{}'", text));
   Axis axis{std::string(trim(text.substr(0, equals))), {}};
-  if (const std::string nearest = nearest_name(axis.key, {"design"}); !nearest.empty())
+  if (const std::string nearest = did_you_mean(axis.key, {"design"}); !nearest.empty())
     throw InputError(fmt::format("--vary has no key '{}'{}", axis.key, nearest));
   std::set<std::string> seen;
   for (const std::string_view item : split(text.substr(equals + 1), ',')) {

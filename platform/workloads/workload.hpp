@@ -56,7 +56,7 @@ class Workload {
   virtual StoredImage load(const Setup& setup) = 0;
   /// The entries that make up the work, in order.
   [[nodiscard]] virtual std::vector<std::string> steps() const = 0;
-  /// A step may run alone, so its inputs must not come from the machine's earlier outputs.
+  /// A step may run alone, so this must work even if no earlier step has run.
   virtual PortData inputs(const Machine& machine, const Entry& step) = 0;
   /// Throws CheckError unless the outputs are those of the reference.
   virtual void verify(const Machine& machine, const Entry& step, const PortData& outputs) = 0;

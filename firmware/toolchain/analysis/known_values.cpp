@@ -90,8 +90,8 @@ bool KnownValues::execute_on_number(const Word& word, const Reach& reach) {
     case Opcode::offset: offset_ = number_; break;
     case Opcode::read_at:
     case Opcode::write_at:
-      if (!require_below(ram_words_ - word.stored())) return false;
-      pending = {number_.plus(NumberRange::of(word.stored()))};
+      if (!require_below(ram_words_ - word.named())) return false;
+      pending = {number_.plus(NumberRange::of(word.named()))};
       break;
     default: break;
   }

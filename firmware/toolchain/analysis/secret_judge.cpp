@@ -124,7 +124,7 @@ void SecretJudge::move_bytes(RomAddress pc, const Word& word, const Reach& reach
       last_bit_ = bit;
       break;
     }
-    case Opcode::test_zero: flag_ = passed(ram_[word.stored()]); break;
+    case Opcode::test_zero: flag_ = passed(ram_[word.named()]); break;
     case Opcode::compare:
       flag_ =
           passed(std::min(bytes_at(reach.named, word.count), bytes_at(reach.cursor, word.count)));
@@ -133,8 +133,8 @@ void SecretJudge::move_bytes(RomAddress pc, const Word& word, const Reach& reach
     case Opcode::absorb: add_taint(sponge_, passed(bytes_at(reach.named, word.count))); break;
     case Opcode::squeeze: write_bytes(reach.named, word.count, passed(sponge_)); break;
     case Opcode::put: write_bytes(reach.named, word.count, untainted); break;
-    case Opcode::store: write_bytes(reach.cursor, word.count, passed(ram_[word.stored()])); break;
-    case Opcode::load: ram_[word.loaded()] = passed(bytes_at(reach.cursor, word.count)); break;
+    case Opcode::store: write_bytes(reach.cursor, word.count, passed(ram_[word.named()])); break;
+    case Opcode::load: ram_[word.named()] = passed(bytes_at(reach.cursor, word.count)); break;
     case Opcode::copy:
     case Opcode::exclusive_or:
     case Opcode::pick:

@@ -108,7 +108,7 @@ class Assembler {
     reader_.report(name.at, found != addresses.end()
                                 ? fmt::format("no instruction follows '{}'", name.text)
                                 : fmt::format("unknown {} '{}'{}", what, name.text,
-                                              nearest_name(name.text, known)));
+                                              did_you_mean(name.text, known)));
     return 0;
   }
 

@@ -52,7 +52,7 @@ RamAddress OperandReader::ram_word(RamAddress least) {
   if (!is_ram_word_name(name.text)) {
     const auto known = names_of(aliases_, [](auto& alias) { return alias.first; });
     fail(name.at,
-         fmt::format("unknown RAM word '{}'{}", name.text, nearest_name(name.text, known)));
+         fmt::format("unknown RAM word '{}'{}", name.text, did_you_mean(name.text, known)));
   }
   const mpz_class index = *parse_integer(name.text.substr(1));
   if (index < least || index >= ram_words_) {

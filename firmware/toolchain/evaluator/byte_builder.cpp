@@ -95,14 +95,14 @@ ByteString ByteBuilder::allocate(unsigned length) {
   return {{range}};
 }
 
-void ByteBuilder::discard_since(const Extent& earlier, bool has_built_kernel) {
+void ByteBuilder::discard_since(const Mark& earlier, bool has_built_kernel) {
   recycle_since(earlier, {});
   if (has_branches_ || has_built_kernel) return;
   entry_end_ = earlier.entry_bytes;
   kernel_bytes_ = earlier.kernel_bytes;
 }
 
-void ByteBuilder::recycle_since(const Extent& earlier, const ByteString& in_use) {
+void ByteBuilder::recycle_since(const Mark& earlier, const ByteString& in_use) {
   const auto dead = std::stable_partition(
       pool.taken.begin() + std::ptrdiff_t(earlier.allocations), pool.taken.end(),
       [&](const ByteRange& range) { return in_use.overlaps({{range}}); });

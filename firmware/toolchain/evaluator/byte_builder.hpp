@@ -44,17 +44,17 @@ class ByteBuilder {
   ByteString allocate(unsigned length);
 
   /// How much is taken of either end of the buffer, and of the pool.
-  struct Extent {
+  struct Mark {
     unsigned entry_bytes;
     unsigned kernel_bytes;
     std::size_t allocations;
   };
-  [[nodiscard]] Extent extent() const { return {entry_end_, kernel_bytes_, pool.taken.size()}; }
+  [[nodiscard]] Mark mark() const { return {entry_end_, kernel_bytes_, pool.taken.size()}; }
   /// Takes back what was allocated since, for code that is thrown away. A kernel that was built in
   /// the meantime keeps its bytes.
-  void discard_since(const Extent& earlier, bool has_built_kernel);
+  void discard_since(const Mark& earlier, bool has_built_kernel);
   /// Offers what was allocated since for use again, unless it overlaps `in_use`.
-  void recycle_since(const Extent& earlier, const ByteString& in_use);
+  void recycle_since(const Mark& earlier, const ByteString& in_use);
 
   /// The bytes of one entry or kernel. With branches, each uint on the way takes some, so they are
   /// used again; but only by their owner, whose callers' bytes must outlive the call.

@@ -27,8 +27,8 @@ Type width_of(const Object& leaf) {
   return leaf.as<Fp2>() != nullptr ? leaf.type() : Type{Type::Kind::fp};
 }
 
-/// What `stored` holds, as wide as `widths` says of each leaf, and less the parts that `model` has
-/// not assigned. All items of a stored array have room for the widest of them.
+/// `stored`, with each leaf narrowed to its type in `widths`. Leaves that are unassigned in `model`
+/// stay so. All items of a stored array have room for the widest of them.
 Object read_back(const Object& stored, const Object& model, const std::vector<Type>& widths) {
   const std::vector<Object> models = leaves_of(model);
   std::size_t index = 0;
@@ -68,7 +68,7 @@ Evaluator::Width Evaluator::width_class(const Object& leaf) {
 }
 
 /// Whether any of it is assigned, and the machine can keep all of it.
-bool Evaluator::can_travel(const Object& object) const {
+bool Evaluator::can_be_carried(const Object& object) const {
   return has_leaf(object, [](const Object& leaf) { return leaf.as<Unassigned>() == nullptr; }) &&
          (builders_.has_branches || !has_bit(object));
 }
@@ -84,7 +84,7 @@ bool Evaluator::build_loop(const Statement& statement, const Loop& loop) {
   ir::Builder& code = builders_.code;
   const Variables outside = variables();
   Variables before = outside;
-  Travellers travellers = find_travellers(statement, before);
+  CarriedVariables travellers = find_carried(statement, before);
   const ir::ProcedureId owner = code.current();
   const ByteBuilder::Context outer = builders_.bytes.context;
   const unsigned first_source = width_sources_;
@@ -92,11 +92,11 @@ bool Evaluator::build_loop(const Statement& statement, const Loop& loop) {
   const auto* known_passes = std::get_if<std::uint64_t>(&loop.passes);
 
   // The body may widen a variable, as from 1 to an fp2. Then it is built again for the wider type.
-  Carried carried;
+  CarriedStorage carried;
   ir::Action action;
   std::optional<Bit> goes_on;
   for (;;) {
-    const ByteBuilder::Extent bytes_before = builders_.bytes.extent();
+    const ByteBuilder::Mark bytes_before = builders_.bytes.mark();
     const std::size_t instances_before = instances_.size();
     spend_on_variables();
     carried.clear();
@@ -144,7 +144,8 @@ bool Evaluator::build_loop(const Statement& statement, const Loop& loop) {
 
 /// Builds the body up to its stores. Of a `while`, it returns whether another pass follows.
 std::optional<Bit> Evaluator::build_pass(const Statement& statement, const Loop& loop,
-                                         const Travellers& travellers, const Carried& carried) {
+                                         const CarriedVariables& travellers,
+                                         const CarriedStorage& carried) {
   if (!builders_.bytes.context.flag_is_pinned) builders_.bytes.context.flag = 0;
   if (loop.next_value) name_parts(variables()[statement.name] = loop.next_value(), statement.name);
   begin_iteration(travellers, carried);
@@ -177,16 +178,16 @@ void Evaluator::emit_loop(const Loop& loop, ir::Action action) {
 
 /// The variables that have a value and that the body assigns. It leaves the others that the body
 /// assigns in `before` as unassigned.
-Evaluator::Travellers Evaluator::find_travellers(const Statement& loop, Variables& before) {
-  Travellers travellers;
+Evaluator::CarriedVariables Evaluator::find_carried(const Statement& loop, Variables& before) {
+  CarriedVariables travellers;
   for (const std::string& name : assigned_in(loop)) {
     if (name == loop.name || is_ram(name)) continue;
     // A variable that the body brings in hides a constant of its name from the body's first line
     // on.
     Object& value = before[name];
     if (has_bit(value) && !builders_.has_branches) value = {Unassigned{Unassigned::Cause::was_bit}};
-    if (!can_travel(value)) continue;
-    Traveller& traveller = travellers[name] = {storage_type(name, value), {}};
+    if (!can_be_carried(value)) continue;
+    CarriedVariable& traveller = travellers[name] = {storage_type(name, value), {}};
     for (const Object& leaf : leaves_of(value)) traveller.widths.push_back(width_class(leaf));
   }
   return travellers;
@@ -203,7 +204,7 @@ Type Evaluator::storage_type(const std::string& name, const Object& value) {
 }
 
 /// Loads the carried variables, and numbers each leaf whose width varies as a source of width.
-void Evaluator::begin_iteration(const Travellers& travellers, const Carried& carried) {
+void Evaluator::begin_iteration(const CarriedVariables& travellers, const CarriedStorage& carried) {
   for (const auto& [name, traveller] : travellers) {
     std::vector<Type> widths;
     for (const Width width : traveller.widths) {
@@ -216,7 +217,7 @@ void Evaluator::begin_iteration(const Travellers& travellers, const Carried& car
 }
 
 /// Makes room for what the body has assigned. Returns whether there was too little.
-bool Evaluator::widen(Travellers& travellers, const Variables& before) {
+bool Evaluator::widen(CarriedVariables& travellers, const Variables& before) {
   bool widened = false;
   for (auto& [name, traveller] : travellers) {
     const Object& value = variables().at(name);
@@ -244,7 +245,7 @@ bool Evaluator::widen(Travellers& travellers, const Variables& before) {
 }
 
 /// Call it at the end of the body.
-LoopWidths Evaluator::follow_widths(const Travellers& travellers, const Variables& before,
+LoopWidths Evaluator::follow_widths(const CarriedVariables& travellers, const Variables& before,
                                     unsigned first_source, std::uint64_t count) {
   LoopWidths::Widths initial;
   LoopWidths::Widths final;
@@ -294,9 +295,9 @@ void Evaluator::judge_fp2_uses(const LoopWidths& widths, std::size_t first) {
 
 /// Stores what the next iteration needs, and adds to `carried` what the body leaves behind.
 /// Returns the variables that need no storage.
-Evaluator::Variables Evaluator::end_iteration(const Variables& before, Carried& carried,
+Evaluator::Variables Evaluator::end_iteration(const Variables& before, CarriedStorage& carried,
                                               ir::ProcedureId owner, bool may_be_skipped) {
-  const Carried travelling = carried;
+  const CarriedStorage travelling = carried;
   const auto detached = [&](const Object& leaf) -> Object {
     const bool is_overwritten = std::ranges::any_of(
         travelling, [&](auto& entry) { return bytes_of(leaf).overlaps(entry.second.bytes()); });
@@ -306,12 +307,12 @@ Evaluator::Variables Evaluator::end_iteration(const Variables& before, Carried& 
   Variables after = before;
   Variables to_store;
   for (const auto& [name, value] : variables()) {
-    const bool existed = before.contains(name) && can_travel(before.at(name));
+    const bool existed = before.contains(name) && can_be_carried(before.at(name));
     const bool was_blank = before.contains(name) && before.at(name).as<Unassigned>() != nullptr;
     if (was_blank && !builders_.has_branches && is_or_was_bit(value))
       after[name] = {Unassigned{Unassigned::Cause::was_bit}};
     if (was_blank && value.as<Unassigned>() != nullptr) after[name] = value;
-    if (!can_travel(value) || (existed && !travelling.contains(name))) continue;
+    if (!can_be_carried(value) || (existed && !travelling.contains(name))) continue;
     if (!existed && may_be_skipped) {
       if (was_blank) after[name] = {Unassigned{Unassigned::Cause::some_paths}};
     } else if (!existed && field_parts(value).empty() && !has_bit(value)) {

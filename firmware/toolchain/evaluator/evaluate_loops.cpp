@@ -137,7 +137,8 @@ bool Evaluator::scan_by_pointer(const Statement& statement, const ByteString& by
     builders_.code.emit({.opcode = next});
     return Object{builders_.bytes.take_flag()};
   };
-  // Carried bits may need the pointer on their way into the loop, so then the seek comes last.
+  // CarriedStorage bits may need the pointer on their way into the loop, so then the seek comes
+  // last.
   if (builders_.has_branches) return build_loop(statement, {count, next_value, first_bit});
   builders_.bytes.seek(first_bit);
   return build_loop(statement, {count, next_value});

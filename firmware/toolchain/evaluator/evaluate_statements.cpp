@@ -33,9 +33,9 @@ std::set<std::string> Evaluator::assigned_in(const Statement& statement) {
 
 void Evaluator::execute(const std::vector<Statement>& statements) {
   for (const Statement& statement : statements) {
-    const ByteBuilder::Extent bytes_before = builders_.bytes.extent();
+    const ByteBuilder::Mark bytes_before = builders_.bytes.mark();
     execute(statement);
-    if (builders_.bytes.extent().allocations > bytes_before.allocations)
+    if (builders_.bytes.mark().allocations > bytes_before.allocations)
       builders_.bytes.recycle_since(bytes_before, bytes_left_by(statement));
   }
 }

@@ -54,7 +54,7 @@ void Evaluator::find_overridden_constants() {
       }
     }
     throw InputError(fmt::format("const.{0} is set, but {1} has no const '{0}'{2}", name,
-                                 modules_.source(0).name(), nearest_name(name, known)));
+                                 modules_.source(0).name(), did_you_mean(name, known)));
   }
 }
 

@@ -13,8 +13,8 @@
 
 namespace isovp {
 
-/// Runs a program's source at compile time. Integers, branches and recursion are worked out here;
-/// what touches field values or bytes is appended to an ir::Program.
+/// Runs a program's source at compile time. It works out integers, known conditions and recursion;
+/// whatever depends on run-time data is appended to an ir::Program.
 ///
 /// Its parts lie in evaluator.cpp and in the evaluate_*.cpp files named below. Any of them throws
 /// a bare InputError, to which add_entry() adds the place.
@@ -123,7 +123,7 @@ class Evaluator {
   unsigned slice_length(const Expression& slice, unsigned most);
   Object evaluate_slice(const Expression& expression);
 
-  // evaluate_small_integers.cpp: a short cut for the sums and comparisons that planning is made of.
+  // evaluate_small_integers.cpp: a fast path without GMP for compile-time integers.
   /// Nothing unless the value and all on the way to it fit a long. It has no effect on the program.
   std::optional<long> small_integer(const Expression& expression);
   std::optional<long> small_integer(const Expression& expression, std::uint64_t& steps);
@@ -179,36 +179,37 @@ class Evaluator {
   bool scan_by_pointer(const Statement& statement, const ByteString& bytes, std::uint64_t count);
 
   // evaluate_loop_bodies.cpp
-  using Carried = std::map<std::string, Storage>;
-  /// As what the passes of a loop find a leaf. What is no field value counts as an fp.
+  using CarriedStorage = std::map<std::string, Storage>;
+  /// Whether a leaf is an fp in every pass of a loop, an fp2 in every pass, or changes. Other kinds
+  /// count as fp.
   enum class Width : std::uint8_t { fp, fp2, varies };
   /// A variable that goes from one pass of a machine loop to the next.
-  struct Traveller {
+  struct CarriedVariable {
     Type type;
     std::vector<Width> widths;
   };
-  using Travellers = std::map<std::string, Traveller>;
+  using CarriedVariables = std::map<std::string, CarriedVariable>;
   /// A call that was built for an fp2, and would be another for an fp.
   struct Fp2Use {
     Type type;
     const Expression* call;
   };
   static Width width_class(const Object& leaf);
-  [[nodiscard]] bool can_travel(const Object& object) const;
+  [[nodiscard]] bool can_be_carried(const Object& object) const;
   void spend_on_variables();
   bool build_loop(const Statement& statement, const Loop& loop);
   std::optional<Bit> build_pass(const Statement& statement, const Loop& loop,
-                                const Travellers& travellers, const Carried& carried);
+                                const CarriedVariables& travellers, const CarriedStorage& carried);
   void emit_loop(const Loop& loop, ir::Action action);
-  Travellers find_travellers(const Statement& loop, Variables& before);
+  CarriedVariables find_carried(const Statement& loop, Variables& before);
   Type storage_type(const std::string& name, const Object& value);
-  void begin_iteration(const Travellers& travellers, const Carried& carried);
-  bool widen(Travellers& travellers, const Variables& before);
-  LoopWidths follow_widths(const Travellers& travellers, const Variables& before,
+  void begin_iteration(const CarriedVariables& travellers, const CarriedStorage& carried);
+  bool widen(CarriedVariables& travellers, const Variables& before);
+  LoopWidths follow_widths(const CarriedVariables& travellers, const Variables& before,
                            unsigned first_source, std::uint64_t count);
   void note_fp2_uses(const Type& type, const Expression& call);
   void judge_fp2_uses(const LoopWidths& widths, std::size_t first);
-  Variables end_iteration(const Variables& before, Carried& carried, ir::ProcedureId owner,
+  Variables end_iteration(const Variables& before, CarriedStorage& carried, ir::ProcedureId owner,
                           bool may_be_skipped);
 
   // evaluate_calls.cpp
@@ -242,7 +243,8 @@ class Evaluator {
     std::string_view name;
     unsigned arguments;
     Objects (Evaluator::*function)(const Expression&);
-    /// Released programs may import a routine of this name.
+    /// A routine of this name in any of the program's files hides the built-in. Others are hidden
+    /// only within the declaring file.
     bool yields_to_imports = false;
   };
   static std::span<const Builtin> builtins();

@@ -93,7 +93,7 @@ Type join_paths(const Type& a, const Type& b) {
   Type joined = join(a, b);
   if (joined.kind == Type::Kind::array) joined.parts = {join_paths(a.parts[0], b.parts[0])};
   if (joined.kind != Type::Kind::fp2 || a == b) return joined;
-  // It is an fp2 for sure only through the sources that make one of both.
+  // The result is certainly an fp2 only through sources that both paths share.
   WidthSources sure;
   if (a.kind == b.kind) {
     const WidthSources& of_a = a.fp2_through.empty() ? b.fp2_through : a.fp2_through;

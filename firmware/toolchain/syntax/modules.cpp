@@ -144,7 +144,7 @@ std::string Modules::unknown(std::string_view what, const std::string& name, uns
   for (const File& each : files_) {
     for (const auto& [declared, declaration] : each.by_name) known.push_back(declared);
   }
-  return fmt::format("unknown {} '{}'{}", what, name, nearest_name(name, known));
+  return fmt::format("unknown {} '{}'{}", what, name, did_you_mean(name, known));
 }
 
 Diagnostic Modules::diagnostic(Location at, std::string_view message) const {

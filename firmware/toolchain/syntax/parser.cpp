@@ -103,7 +103,7 @@ class Parser {
   /// Fails if the next word is a near miss of one of these.
   void refuse_mistyped(const std::vector<std::string>& keywords) const {
     const std::string& word = tokens_.peek().text;
-    if (const std::string nearest = nearest_name(word, keywords); !nearest.empty())
+    if (const std::string nearest = did_you_mean(word, keywords); !nearest.empty())
       tokens_.fail(here(), fmt::format("unknown keyword '{}'{}", word, nearest));
   }
 

@@ -119,7 +119,7 @@ struct Declaration {
   [[nodiscard]] bool has_body() const { return kind <= Kind::entry; }
 };
 
-/// The names that need no declaration, apart from the built-in functions.
+/// The keyword that begins each kind of declaration.
 inline constexpr std::array<std::pair<std::string_view, Declaration::Kind>, 8> declaration_words = {
     {{"routine", Declaration::Kind::routine},
      {"kernel", Declaration::Kind::kernel},
@@ -131,6 +131,7 @@ inline constexpr std::array<std::pair<std::string_view, Declaration::Kind>, 8> d
      {"option", Declaration::Kind::option}}};
 inline constexpr std::array<std::string_view, 11> reserved_words = {
     "print", "repeat", "for", "in", "while", "if", "else", "assert", "and", "or", "not"};
+/// The names that need no declaration, apart from the built-in functions.
 inline const std::vector<std::string> builtin_constants = {"P", "FP_BYTES", "RAM_WORDS",
                                                            "ROM_WORDS", "BUFFER_BYTES"};
 inline const std::vector<std::string> builtin_types = {"int", "uint",  "fp",    "fp2",

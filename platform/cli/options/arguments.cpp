@@ -73,7 +73,7 @@ void refuse_extras(const CLI::App& command) {
     for (const CLI::App* other : command.get_parent()->get_subcommands({}))
       names.push_back(other->get_name());
     throw InputError(fmt::format("{} does not expect '{}'{}", command.get_name(), extra,
-                                 nearest_name(extra, names)));
+                                 did_you_mean(extra, names)));
   }
   names = {"--version", "--manual", "--completion"};
   for (const CLI::Option* option : command.get_options()) {
@@ -81,7 +81,7 @@ void refuse_extras(const CLI::App& command) {
   }
   const std::string name = extra.substr(0, extra.find('='));
   throw InputError(
-      fmt::format("{} has no option '{}'{}", command.get_name(), name, nearest_name(name, names)));
+      fmt::format("{} has no option '{}'{}", command.get_name(), name, did_you_mean(name, names)));
 }
 
 std::vector<OptionHelp> options_of(const CLI::App& command) {

@@ -69,9 +69,9 @@ void BranchCoverage::see(const Step& step, const Word& in_rom, const Machine& ma
     hit(fmt::format("{}: by every amount", name),
         shifts_[word.opcode].set(word.operand % number_bits).all());
   } else if (word.opcode == load) {
-    results_.erase(word.loaded());
+    results_.erase(word.named());
   } else if (word.opcode == test_zero) {
-    see_zero_test(word.stored(), machine.representation);
+    see_zero_test(word.named(), machine.representation);
   }
 }
 

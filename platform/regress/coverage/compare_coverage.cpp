@@ -18,7 +18,7 @@ std::optional<unsigned> CompareCoverage::see(const Step& step, const Machine& ma
   if (!is_sequencer(word.opcode) || !info_of(word.opcode).is_bytewise()) return std::nullopt;
 
   if (word.opcode == Opcode::store) {
-    const mpz_class number = from_converted(machine.representation, converted_[word.stored()]);
+    const mpz_class number = from_converted(machine.representation, converted_[word.named()]);
     for (const std::uint8_t byte : to_little_endian(number, word.count))
       stored_[cursor_++ % size] = byte;
     return std::nullopt;

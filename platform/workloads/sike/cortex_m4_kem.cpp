@@ -87,7 +87,7 @@ std::unique_ptr<KemEngine> make_cortex_m4_kem(Machine machine, const std::string
   if (!is_built_in && !names_a_file(firmware)) {
     throw InputError(fmt::format("the Cortex-M4 has no firmware '{}'; use {} or an ELF file{}",
                                  firmware, built_in_m4_firmware,
-                                 nearest_name(firmware, {std::string(built_in_m4_firmware)})));
+                                 did_you_mean(firmware, {std::string(built_in_m4_firmware)})));
   }
   return std::make_unique<CortexM4Kem>(std::move(machine), options, is_built_in ? "" : firmware);
 }

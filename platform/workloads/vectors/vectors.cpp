@@ -118,7 +118,6 @@ std::string prime_named_in(const Source& source) {
   }
   std::vector<std::string> named = prime_names();
   std::erase_if(named, [&](const auto& name) { return heading.find(name) == std::string::npos; });
-  // Stored files rely on SIKE's primes going first.
   const auto is_sike = [](const std::string& name) { return parse_prime(name).is_sike(); };
   if (std::ranges::any_of(named, is_sike)) std::erase_if(named, std::not_fn(is_sike));
   return named.size() == 1 ? named.front() : "";

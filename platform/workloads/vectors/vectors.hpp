@@ -16,7 +16,8 @@ struct Vector {
   mpz_class expected;
 };
 
-/// The SIKE prime that the comments at the top of the file name; empty unless there is just one.
+/// The prime that the file's opening comments name; empty unless there is just one. If they name a
+/// prime of SIKE, other names are ignored.
 std::string prime_named_in(const Source& source);
 
 /// Throws InputError.

@@ -104,9 +104,9 @@ TEST_CASE("a mistyped name of any kind gets the nearest valid one") {
 }
 
 TEST_CASE("neither a far name nor the typed one is suggested") {
-  CHECK(nearest_name("gates", {"tlm", "cycle"}).empty());
-  CHECK(nearest_name("kem", {"kat", "ken", "kem"}).empty());
-  CHECK(nearest_name("KEM", {"kat", "kem"}) == "; did you mean 'kem'?");
+  CHECK(did_you_mean("gates", {"tlm", "cycle"}).empty());
+  CHECK(did_you_mean("kem", {"kat", "ken", "kem"}).empty());
+  CHECK(did_you_mean("KEM", {"kat", "kem"}) == "; did you mean 'kem'?");
 }
 
 /// A shell that parsed it would make the file "broken", or at least see other words.
