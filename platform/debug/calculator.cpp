@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "firmware/toolchain/syntax/integer_operators.hpp"
 #include "models/reference/fp2.hpp"
 #include "models/reference/integers.hpp"
 #include "models/support/text.hpp"

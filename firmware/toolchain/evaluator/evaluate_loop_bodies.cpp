@@ -77,14 +77,14 @@ void Evaluator::spend_on_variables() {
   for (const auto& [name, value] : variables()) spend(extent_of(value).items);
 }
 
-/// The body becomes a procedure, and the variables that it assigns travel in storage. Returns
+/// The body becomes a procedure, and the variables that it assigns are carried in storage. Returns
 /// false, having emitted nothing, if the loop needs the bit pointer and the body moves it.
 bool Evaluator::build_loop(const Statement& statement, const Loop& loop) {
   at(statement.at);
   ir::Builder& code = builders_.code;
   const Variables outside = variables();
   Variables before = outside;
-  CarriedVariables travellers = find_carried(statement, before);
+  CarriedVariables carried_variables = find_carried(statement, before);
   const ir::ProcedureId owner = code.current();
   const ByteBuilder::Context outer = builders_.bytes.context;
   const unsigned first_source = width_sources_;
@@ -100,13 +100,13 @@ bool Evaluator::build_loop(const Statement& statement, const Loop& loop) {
     const std::size_t instances_before = instances_.size();
     spend_on_variables();
     carried.clear();
-    for (const auto& [name, traveller] : travellers)
-      carried.emplace(name, Storage::allocate(builders_, traveller.type, {.owner = owner}));
+    for (const auto& [name, variable] : carried_variables)
+      carried.emplace(name, Storage::allocate(builders_, variable.type, {.owner = owner}));
     action.callee = code.open(frames_.back().routine->name + ".loop");
     variables() = before;
-    goes_on = build_pass(statement, loop, travellers, carried);
+    goes_on = build_pass(statement, loop, carried_variables, carried);
     const bool loses_pointer = loop.first_bit && code.seeks(action.callee);
-    if (!widen(travellers, before) && !loses_pointer) break;
+    if (!widen(carried_variables, before) && !loses_pointer) break;
 
     code.close();
     builders_.bytes.discard_since(bytes_before, instances_.size() > instances_before);
@@ -120,13 +120,13 @@ bool Evaluator::build_loop(const Statement& statement, const Loop& loop) {
   if (goes_on) action.again = builders_.bits.jump_if(*goes_on);
   code.close();
 
-  const LoopWidths widths = follow_widths(travellers, before, first_source,
+  const LoopWidths widths = follow_widths(carried_variables, before, first_source,
                                           known_passes != nullptr ? *known_passes : max_passes);
   judge_fp2_uses(widths, first_use);
   width_sources_ = first_source;
 
   builders_.bytes.context = outer;
-  for (const auto& [name, traveller] : travellers)
+  for (const auto& [name, variable] : carried_variables)
     carried.at(name).write(builders_, filled(before.at(name)), name);
   emit_loop(loop, action);
   for (const auto& [name, storage] : carried) {
@@ -144,11 +144,11 @@ bool Evaluator::build_loop(const Statement& statement, const Loop& loop) {
 
 /// Builds the body up to its stores. Of a `while`, it returns whether another pass follows.
 std::optional<Bit> Evaluator::build_pass(const Statement& statement, const Loop& loop,
-                                         const CarriedVariables& travellers,
+                                         const CarriedVariables& carried_variables,
                                          const CarriedStorage& carried) {
   if (!builders_.bytes.context.flag_is_pinned) builders_.bytes.context.flag = 0;
   if (loop.next_value) name_parts(variables()[statement.name] = loop.next_value(), statement.name);
-  begin_iteration(travellers, carried);
+  begin_iteration(carried_variables, carried);
   execute(statement.body);
   variables().erase(statement.name);
   std::optional<Bit> goes_on;
@@ -179,7 +179,7 @@ void Evaluator::emit_loop(const Loop& loop, ir::Action action) {
 /// The variables that have a value and that the body assigns. It leaves the others that the body
 /// assigns in `before` as unassigned.
 Evaluator::CarriedVariables Evaluator::find_carried(const Statement& loop, Variables& before) {
-  CarriedVariables travellers;
+  CarriedVariables carried_variables;
   for (const std::string& name : assigned_in(loop)) {
     if (name == loop.name || is_ram(name)) continue;
     // A variable that the body brings in hides a constant of its name from the body's first line
@@ -187,10 +187,10 @@ Evaluator::CarriedVariables Evaluator::find_carried(const Statement& loop, Varia
     Object& value = before[name];
     if (has_bit(value) && !builders_.has_branches) value = {Unassigned{Unassigned::Cause::was_bit}};
     if (!can_be_carried(value)) continue;
-    CarriedVariable& traveller = travellers[name] = {storage_type(name, value), {}};
-    for (const Object& leaf : leaves_of(value)) traveller.widths.push_back(width_class(leaf));
+    CarriedVariable& variable = carried_variables[name] = {storage_type(name, value), {}};
+    for (const Object& leaf : leaves_of(value)) variable.widths.push_back(width_class(leaf));
   }
-  return travellers;
+  return carried_variables;
 }
 
 /// The type in which a loop keeps a variable, parts of which may be integers or unassigned.
@@ -204,10 +204,11 @@ Type Evaluator::storage_type(const std::string& name, const Object& value) {
 }
 
 /// Loads the carried variables, and numbers each leaf whose width varies as a source of width.
-void Evaluator::begin_iteration(const CarriedVariables& travellers, const CarriedStorage& carried) {
-  for (const auto& [name, traveller] : travellers) {
+void Evaluator::begin_iteration(const CarriedVariables& carried_variables,
+                                const CarriedStorage& carried) {
+  for (const auto& [name, variable] : carried_variables) {
     std::vector<Type> widths;
-    for (const Width width : traveller.widths) {
+    for (const Width width : variable.widths) {
       widths.push_back({width == Width::fp ? Type::Kind::fp : Type::Kind::fp2});
       if (width == Width::varies) widths.back().fp2_through = {width_sources_++};
     }
@@ -217,14 +218,14 @@ void Evaluator::begin_iteration(const CarriedVariables& travellers, const Carrie
 }
 
 /// Makes room for what the body has assigned. Returns whether there was too little.
-bool Evaluator::widen(CarriedVariables& travellers, const Variables& before) {
+bool Evaluator::widen(CarriedVariables& carried_variables, const Variables& before) {
   bool widened = false;
-  for (auto& [name, traveller] : travellers) {
+  for (auto& [name, variable] : carried_variables) {
     const Object& value = variables().at(name);
     const Type found = filled(value).type();
-    if (value.as<Unassigned>() == nullptr && !have_common_type(traveller.type, found)) {
+    if (value.as<Unassigned>() == nullptr && !have_common_type(variable.type, found)) {
       throw InputError(fmt::format("this loop changes '{}' from {} to {}", name,
-                                   traveller.type.name(), found.at_run_time().name()));
+                                   variable.type.name(), found.at_run_time().name()));
     }
     const Objects entering = leaves_of(before.at(name));
     const Objects leaving = leaves_of(value);
@@ -232,28 +233,29 @@ bool Evaluator::widen(CarriedVariables& travellers, const Variables& before) {
       if (leaving.size() != entering.size() ||
           (entering[leaf].as<Unassigned>() == nullptr && leaving[leaf].as<Unassigned>() != nullptr))
         throw InputError(fmt::format("this loop changes the type of '{}' on some path", name));
-      Width& width = traveller.widths[leaf];
+      Width& width = variable.widths[leaf];
       if (width == Width::varies || width == width_class(leaving[leaf])) continue;
       width = Width::varies;
       widened = true;
     }
-    const Type joined = join(traveller.type, found);
-    widened |= joined.name() != traveller.type.name();
-    traveller.type = joined;
+    const Type joined = join(variable.type, found);
+    widened |= joined.name() != variable.type.name();
+    variable.type = joined;
   }
   return widened;
 }
 
 /// Call it at the end of the body.
-LoopWidths Evaluator::follow_widths(const CarriedVariables& travellers, const Variables& before,
-                                    unsigned first_source, std::uint64_t count) {
+LoopWidths Evaluator::follow_widths(const CarriedVariables& carried_variables,
+                                    const Variables& before, unsigned first_source,
+                                    std::uint64_t count) {
   LoopWidths::Widths initial;
   LoopWidths::Widths final;
-  for (const auto& [name, traveller] : travellers) {
+  for (const auto& [name, variable] : carried_variables) {
     const Objects entering = leaves_of(before.at(name));
     const Objects leaving = leaves_of(variables().at(name));
     for (std::size_t leaf = 0; leaf < entering.size(); ++leaf) {
-      if (traveller.widths[leaf] != Width::varies) continue;
+      if (variable.widths[leaf] != Width::varies) continue;
       initial.push_back(width_of(entering[leaf]));
       final.push_back(width_of(leaving[leaf]));
     }
@@ -297,10 +299,11 @@ void Evaluator::judge_fp2_uses(const LoopWidths& widths, std::size_t first) {
 /// Returns the variables that need no storage.
 Evaluator::Variables Evaluator::end_iteration(const Variables& before, CarriedStorage& carried,
                                               ir::ProcedureId owner, bool may_be_skipped) {
-  const CarriedStorage travelling = carried;
+  const CarriedStorage carried_between_passes = carried;
   const auto detached = [&](const Object& leaf) -> Object {
-    const bool is_overwritten = std::ranges::any_of(
-        travelling, [&](auto& entry) { return bytes_of(leaf).overlaps(entry.second.bytes()); });
+    const bool is_overwritten = std::ranges::any_of(carried_between_passes, [&](auto& entry) {
+      return bytes_of(leaf).overlaps(entry.second.bytes());
+    });
     return is_overwritten ? duplicate_leaf(builders_, leaf) : leaf;
   };
 
@@ -312,7 +315,7 @@ Evaluator::Variables Evaluator::end_iteration(const Variables& before, CarriedSt
     if (was_blank && !builders_.has_branches && is_or_was_bit(value))
       after[name] = {Unassigned{Unassigned::Cause::was_bit}};
     if (was_blank && value.as<Unassigned>() != nullptr) after[name] = value;
-    if (!can_be_carried(value) || (existed && !travelling.contains(name))) continue;
+    if (!can_be_carried(value) || (existed && !carried_between_passes.contains(name))) continue;
     if (!existed && may_be_skipped) {
       if (was_blank) after[name] = {Unassigned{Unassigned::Cause::some_paths}};
     } else if (!existed && field_parts(value).empty() && !has_bit(value)) {

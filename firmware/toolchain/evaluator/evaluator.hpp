@@ -199,13 +199,14 @@ class Evaluator {
   void spend_on_variables();
   bool build_loop(const Statement& statement, const Loop& loop);
   std::optional<Bit> build_pass(const Statement& statement, const Loop& loop,
-                                const CarriedVariables& travellers, const CarriedStorage& carried);
+                                const CarriedVariables& carried_variables,
+                                const CarriedStorage& carried);
   void emit_loop(const Loop& loop, ir::Action action);
   CarriedVariables find_carried(const Statement& loop, Variables& before);
   Type storage_type(const std::string& name, const Object& value);
-  void begin_iteration(const CarriedVariables& travellers, const CarriedStorage& carried);
-  bool widen(CarriedVariables& travellers, const Variables& before);
-  LoopWidths follow_widths(const CarriedVariables& travellers, const Variables& before,
+  void begin_iteration(const CarriedVariables& carried_variables, const CarriedStorage& carried);
+  bool widen(CarriedVariables& carried_variables, const Variables& before);
+  LoopWidths follow_widths(const CarriedVariables& carried_variables, const Variables& before,
                            unsigned first_source, std::uint64_t count);
   void note_fp2_uses(const Type& type, const Expression& call);
   void judge_fp2_uses(const LoopWidths& widths, std::size_t first);

@@ -10,6 +10,7 @@
 #include "models/support/error.hpp"
 #include "models/support/text.hpp"
 #include "models/support/workers.hpp"
+#include "platform/driver/port_text.hpp"
 #include "platform/workloads/hex_input.hpp"
 
 namespace isovp {

@@ -74,6 +74,7 @@ TEST_CASE("Verilated RTL that has run ahead goes back for a late error") {
   CHECK(same_without_shortcuts(run + late_error + Words{"--no-check"})["out"] != whole["out"]);
 }
 
+#ifndef __SANITIZE_ADDRESS__  // It needs terabytes of address space.
 TEST_CASE("a long run needs no second thread") {
   const Scratch scratch;
   const std::string level = GENERATE("tlm", "rtl");
@@ -83,8 +84,9 @@ TEST_CASE("a long run needs no second thread") {
   const nlohmann::json expected = isovp_json(run)["out"];
   // A thread's stack would be larger than the address space.
   const Words limited = {"prlimit", "--stack=64000000000", "--as=32000000000", isovp_path()};
-  if (!is_sanitized) CHECK(run_program(limited + run + Words{"--json"}).json()["out"] == expected);
+  CHECK(run_program(limited + run + Words{"--json"}).json()["out"] == expected);
 }
+#endif
 
 TEST_CASE("a block that has passed is judged anew when it begins otherwise") {
   const Scratch scratch;
