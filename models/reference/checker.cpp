@@ -17,6 +17,7 @@ struct Cell {
   Residue residue{};
   Value value;
   bool converted = false;
+  bool is_plain = false;  ///< As DigitSums has it. Then the residue is just what the digits spell.
 };
 
 /// What one cycle sent to the units.
@@ -116,7 +117,9 @@ class Checker::Shadow {
 
   /// Takes a word on trust, whatever its digits.
   void adopt(const Value& value, Cell& cell) const {
-    cell = {.residue = field_.reduce(from_digits(form_, value)), .value = value};
+    cell = {.residue = field_.reduce(from_digits(form_, value)),
+            .value = value,
+            .is_plain = sums_.is_plain(value)};
   }
 
   /// Nothing, if the write-back meets no issue.
@@ -202,7 +205,7 @@ class Checker::Shadow {
     const Issue& issue = operation.result.part == 0 ? operation.real : operation.imaginary;
     const Cell& a = *issue.a;
     const Cell& b = *issue.b;
-    if (a.converted || b.converted) return false;
+    if (!a.is_plain || !b.is_plain) return false;
     const std::optional<bool> wraps = kind == OpKind::add ? sums_.wraps(a.value, b.value, written)
                                                           : sums_.wraps(written, b.value, a.value);
     if (!wraps) return false;
@@ -216,7 +219,8 @@ class Checker::Shadow {
     // The further limbs count nowhere, and would cost as much again.
     mpn_copyi(cell.value.limbs.data(), written.limbs.data(), limbs_);
     cell.converted = false;
-    if (is_plainly_right(operation, written, cell.residue)) return std::nullopt;
+    cell.is_plain = sums_.is_plain(written);
+    if (cell.is_plain && is_plainly_right(operation, written, cell.residue)) return std::nullopt;
     if (field_.read(written, cell.residue) && gives(operation, cell.residue)) {
       return std::nullopt;
     }

@@ -12,40 +12,54 @@ class DigitSums {
  public:
   explicit DigitSums(const Representation& form) : form_(form), top_radix_(form.top_radix()) {}
 
-  /// The k of a + b = sum + k·p, if the digits show it and that all three are below p. Otherwise
-  /// nothing, and the sum may still be right.
+  /// Whether it is a radix-R word with every digit below its radix, and is clearly below p.
+  [[nodiscard]] bool is_plain(const Value& word) const {
+    if (form_.form != Form::radix) return false;
+    return is_narrow() ? is_plain_as<Limb>(word) : is_plain_as<Digit>(word);
+  }
+
+  /// Of three plain words, the k of a + b = sum + k·p. Nothing if there is none.
   [[nodiscard]] std::optional<bool> wraps(const Value& a, const Value& b, const Value& sum) const {
-    if (form_.form != Form::radix) return std::nullopt;
-    if (form_.digit_bits < limb_bits) {
-      return wraps<Limb>(a, b, sum, [](const Value& value, unsigned i) { return value.limbs[i]; });
-    }
-    return wraps<Digit>(a, b, sum,
-                        [&](const Value& value, unsigned i) { return form_.digit(value, i); });
+    return is_narrow() ? wraps_as<Limb>(a, b, sum) : wraps_as<Digit>(a, b, sum);
   }
 
  private:
-  /// The top digit's carry is worth p + 1, so it also enters the lowest digit.
+  /// Whether a limb holds the sum of two digits.
+  [[nodiscard]] bool is_narrow() const { return form_.digit_bits < limb_bits; }
+
   template <typename Number>
-  std::optional<bool> wraps(const Value& a, const Value& b, const Value& sum, auto digit) const {
-    const auto carry_of = [&](unsigned i) { return digit(a, i) + digit(b, i) > digit(sum, i); };
-    // It does not branch, as no predictor could tell the carries.
-    const auto errors_of = [&](unsigned i, bool carry_in, Number radix, Number bound) {
-      const Number carried = radix & -Number{carry_of(i)};
-      return ((digit(a, i) + digit(b, i) + carry_in) ^ (digit(sum, i) + carried)) |
-             Number{std::max({digit(a, i), digit(b, i), digit(sum, i)}) >= bound};
-    };
+  [[nodiscard]] Number digit(const Value& word, unsigned index) const {
+    if constexpr (sizeof(Number) == sizeof(Limb)) return word.limbs[index];
+    return static_cast<Number>(form_.digit(word, index));
+  }
+
+  template <typename Number>
+  [[nodiscard]] bool is_plain_as(const Value& word) const {
     const unsigned top = form_.digits - 1;
-    const auto radix = static_cast<Number>(form_.radix);
-    const auto top_radix = static_cast<Number>(top_radix_);
-    bool carry = carry_of(top);
-    Number errors = 0;
-    for (unsigned i = 0; i < top; ++i) {
-      errors |= errors_of(i, carry, radix, radix);
-      carry = carry_of(i);
-    }
+    Number largest = 0;
+    for (unsigned i = 0; i < top; ++i) largest = std::max(largest, digit<Number>(word, i));
     // Only with the largest top digit can a word be p.
-    errors |= errors_of(top, carry, top_radix, top_radix - 1);
-    return errors == 0 ? std::optional{carry_of(top)} : std::nullopt;
+    return largest < form_.radix && digit<Number>(word, top) < top_radix_ - 1;
+  }
+
+  template <typename Number>
+  [[nodiscard]] std::optional<bool> wraps_as(const Value& a, const Value& b,
+                                             const Value& sum) const {
+    const auto added = [&](unsigned i) { return digit<Number>(a, i) + digit<Number>(b, i); };
+    const unsigned top = form_.digits - 1;
+    // The top digit's carry is worth p + 1, so it also enters the lowest digit.
+    const bool wraps = added(top) > digit<Number>(sum, top);
+    Number carry = wraps;
+    Number errors = 0;
+    // It does not branch, as no predictor could tell the carries.
+    for (unsigned i = 0; i < top; ++i) {
+      const Number excess = added(i) + carry - digit<Number>(sum, i);
+      carry = excess != 0;
+      errors |= (excess ^ static_cast<Number>(form_.radix)) & -carry;
+    }
+    errors |= (added(top) + carry - digit<Number>(sum, top)) ^
+              (static_cast<Number>(top_radix_) & -Number{wraps});
+    return errors == 0 ? std::optional{wraps} : std::nullopt;
   }
 
   Representation form_;

@@ -19,12 +19,13 @@ mpz_class spelled(const Representation& form, const Value& value) {
   return number;
 }
 
-TEST_CASE("a sum that its digits show is exact, and its words are below p") {
+TEST_CASE("plain words are below p, and their digits show whether a sum is right") {
   const Representation form = GENERATE(from_range(sike_representations));
   const DigitSums sums(form);
   const mpz_class p = modulus(form);
   std::mt19937_64 rng{seed()};
-  unsigned shown = 0;
+  unsigned right = 0;
+  unsigned wrong = 0;
   for (int trial = 0; trial < 4000; ++trial) {
     std::array words = {edge_biased_element(form, rng), edge_biased_element(form, rng), Value{}};
     words[2] = to_digits(form, spelled(form, words[0]) + spelled(form, words[1]));
@@ -37,15 +38,19 @@ TEST_CASE("a sum that its digits show is exact, and its words are below p") {
       if (rng() % 4 == 0) form.set_digit(word, index, form.digit(word, index) + error);
     }
 
-    const std::optional<bool> wraps = sums.wraps(words[0], words[1], words[2]);
-    if (!wraps) continue;
-    ++shown;
+    if (!std::ranges::all_of(words, [&](const Value& word) { return sums.is_plain(word); }))
+      continue;
     CAPTURE(seed(), form.digit_bits, trial);
     for (const Value& word : words) REQUIRE(spelled(form, word) < p);
-    REQUIRE(spelled(form, words[0]) + spelled(form, words[1]) ==
-            spelled(form, words[2]) + (*wraps ? p : mpz_class{0}));
+    const mpz_class excess =
+        spelled(form, words[0]) + spelled(form, words[1]) - spelled(form, words[2]);
+    const std::optional<bool> wraps = sums.wraps(words[0], words[1], words[2]);
+    REQUIRE(wraps.has_value() == (excess == 0 || excess == p));
+    if (wraps) REQUIRE(*wraps == (excess == p));
+    ++(wraps ? right : wrong);
   }
-  CHECK(shown > 200);
+  CHECK(right > 200);
+  CHECK(wrong > 50);
 }
 
 }  // namespace

@@ -99,7 +99,7 @@ TEST_CASE("RTL that runs ahead shows what it would otherwise, whatever interrupt
 }
 
 TEST_CASE("the built-in RTL can be saved, and so may run ahead") {
-  const Machine machine = load_machine({.prime = parse_prime("p434")});
+  const Machine machine = load_machine({"falu", "p434", {}});
   CHECK(RtlLibrary(machine, {}).instantiate({})->save());
 }
 
