@@ -15,6 +15,7 @@
 #include "platform/sweep/findings.hpp"
 #include "platform/sweep/fingerprint.hpp"
 #include "platform/sweep/shards.hpp"
+#include "platform/workloads/firmware_cache.hpp"
 
 namespace isovp::sweep {
 namespace {
@@ -171,6 +172,7 @@ Sweep::Outcome Sweep::run(Shard shard, unsigned jobs, const std::string& directo
   }
   Outcome outcome{.resumed = results.size()};
 
+  expect_images(waiting.size());
   progress(0, waiting.size());
   run_apart(
       waiting.size(), jobs,

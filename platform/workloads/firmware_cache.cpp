@@ -20,6 +20,8 @@ namespace fs = std::filesystem;
 constexpr std::size_t most_cached_images = 64;
 constexpr std::string_view packed_extension = ".packed";
 
+bool keeps_images = true;
+
 int find_build_id(dl_phdr_info* program, std::size_t /*size*/, void* id) {
   for (const auto& segment : std::span(program->dlpi_phdr, program->dlpi_phnum)) {
     if (segment.p_type != PT_NOTE) continue;
@@ -82,12 +84,14 @@ std::string build_id() {
   return hex_text(id);
 }
 
+void expect_images(std::size_t count) { keeps_images = count <= most_cached_images / 2; }
+
 Image cached_image(const Machine& machine, const std::vector<std::string>& ingredients,
                    const std::function<Image()>& compile) {
   const std::string key = digest_of({build_id(), digest_of(ingredients)});
   if (std::optional<Image> image = look_up(machine, key)) return std::move(*image);
   Image image = compile();
-  keep(key, pack_image(machine, image));
+  if (keeps_images) keep(key, pack_image(machine, image));
   return image;
 }
 

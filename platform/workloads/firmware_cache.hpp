@@ -17,4 +17,8 @@ std::string build_id();
 Image cached_image(const Machine& machine, const std::vector<std::string>& ingredients,
                    const std::function<Image()>& compile);
 
+/// Says how many images this process and its workers will compile. If they would crowd the others
+/// out of the cache, none is kept.
+void expect_images(std::size_t count);
+
 }  // namespace isovp

@@ -28,7 +28,6 @@ struct BenchRow {
   std::string output = "/dev/null";
   int status = 0;  ///< With which the command should exit.
   std::string input = "/dev/null";
-  bool is_cold = false;        ///< It begins with an empty cache of its own.
   bool is_beside_gmp = false;  ///< Its output is JSON, which has its count of products.
   double gmp_seconds = std::numeric_limits<double>::infinity();
 };
@@ -62,7 +61,7 @@ void measure(BenchRow& row, const std::string& folder, bool is_cold) {
   const Descriptor input(row.input, O_RDONLY);
   const Streams streams{.in = input.number(), .out = output.number(), .err = errors.number()};
   std::vector<std::string> settings;
-  if (is_cold || row.is_cold) settings.push_back("ISOVP_CACHE=" + folder + "/cache");
+  if (is_cold) settings.push_back("ISOVP_CACHE=" + folder + "/cache");
   std::filesystem::remove_all(folder + "/cache");
   const Stopwatch stopwatch;
   const auto [status, peak_mb] = ChildProcess(std::move(words), streams, ".", settings).wait();
@@ -158,8 +157,6 @@ class Bench final : public Command {
       rows.push_back({"sweep tlm, 100 points",
                       {"sweep", "--level", "tlm", "--jobs", "2", "--vary", "mul.latency=8..32",
                        "--vary", "add.latency=1..4"}});
-      // Its images would push those of the other rows out of the cache.
-      rows.back().is_cold = true;
     }
     for (BenchRow& row : rows)
       row.arguments.insert(row.arguments.end(), machine.begin(), machine.end());

@@ -54,6 +54,15 @@ TEST_CASE_METHOD(EmptyCache, "an image comes out of the cache as it went in") {
   }
 }
 
+TEST_CASE_METHOD(EmptyCache, "a large sweep reads the cache, and leaves it as it is") {
+  expect_images(32);
+  fetch("kept");
+  expect_images(33);
+  for (const char* name : {"kept", "passing", "passing"}) fetch(name);
+  CHECK(compilations == 3);
+  CHECK(files().size() == 1);
+}
+
 TEST_CASE_METHOD(EmptyCache, "all that bears on a firmware keeps it apart in the cache") {
   const auto words = [](const std::string& firmware, const MachineChoice& choice,
                         const std::vector<std::string>& entries = {}) {
