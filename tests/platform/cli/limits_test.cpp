@@ -96,7 +96,9 @@ TEST_CASE("values, commands, keys and steps past a limit are refused in bounded 
   check_refusal(script, "a.txt", "print " + std::string(999, '-') + "1", "200 deep");
   check_refusal(script, "a.txt", "print 1" + times(2000, "+1"), "1000 operations");
   check_refusal(script, "a.txt", "print 1" + times(900, "*2^32000"), "65536 bits");
-  check_refusal(script, "a.txt", times(10'001, "break cycle 5\n"), "10000 breakpoints");
+  const Scratch scratch;
+  check_failure(2, script + Words{scratch.write("a.txt", times(10'001, "break cycle 5\n"))},
+                "10000 breakpoints");
 
   const Words verify = {"sqisign", "--pk", times(83, "00"), "--sm"};
   check_refusal(verify, "a.sm", std::string(max_file_bytes + 1, '0'), "larger than 64 MiB");
