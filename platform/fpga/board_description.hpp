@@ -12,7 +12,7 @@ namespace isovp {
 
 enum class FpgaFamily : std::uint8_t { xc7, ecp5 };
 
-/// A board's folder: what its board.toml says, and its other files. docs/bitstream.md has the format.
+/// A board's folder: its board.toml and its other files. docs/bitstream.md has the format.
 struct BoardDescription {
   std::string title{};
   std::string top{};
