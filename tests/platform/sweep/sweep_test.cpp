@@ -62,9 +62,9 @@ TEST_CASE("large constants keep every digit in a sweep") {
   const Scratch scratch;
   const std::string program =
       scratch.write("a.uc", "const K = 1\nroutine f(x: fp) -> (r: fp) { r = x * K }");
-  const json points = isovp_json({"sweep", program, "--prime", "p434", "--vary",
-                                  "const.K=1000000000001..1000000000002,"
-                                  "100000000000000000001..100000000000000000002"})["points"];
+  const std::string axis =
+      "const.K=1000000000001..1000000000002,100000000000000000001..100000000000000000002";
+  const json points = isovp_json({"sweep", program, "--prime", "p434", "--vary", axis})["points"];
   json values;
   for (const json& point : points) values.push_back(point["set"]["const.K"]);
   CHECK(values ==
