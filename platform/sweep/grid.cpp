@@ -18,6 +18,20 @@ namespace {
 
 constexpr std::size_t most_points = 20'000;
 
+/// Counts the text of values, which a range or a combination multiplies.
+class TextBudget {
+ public:
+  void spend(std::string_view text) {
+    spent_ += text.size();
+    if (spent_ > most_mib << 20)
+      throw InputError(fmt::format("this sweep's values take more than {} MiB as text", most_mib));
+  }
+
+ private:
+  static constexpr std::size_t most_mib = 16;
+  std::size_t spent_ = 0;
+};
+
 InputError range_refusal(std::string_view range, std::string_view cause) {
   return InputError(fmt::format("--vary: the range '{}' {}", range, cause));
 }
@@ -33,10 +47,12 @@ std::vector<std::string> steps_of(std::string_view range, const Number& first, c
   if (multiplies ? step <= 1 || first <= 0 : step <= 0)
     throw range_refusal(range, "never reaches its end");
   std::vector<std::string> values;
+  TextBudget budget;
   for (Number value = first; value <= last;) {
     if (values.size() == most_points)
       throw range_refusal(range, fmt::format("has more than {} values", most_points));
     values.push_back(value_text(value));
+    budget.spend(values.back());
     value = multiplies ? Number(value * step) : Number(first + step * Number(values.size()));
   }
   return values;
@@ -103,9 +119,11 @@ Axis parse_axis(std::string_view text) {
   if (const std::string nearest = did_you_mean(axis.key, {"design"}); !nearest.empty())
     throw InputError(fmt::format("--vary has no key '{}'{}", axis.key, nearest));
   std::set<std::string> seen;
+  TextBudget budget;
   for (const std::string_view item : split(text.substr(equals + 1), ',')) {
     if (item.empty()) throw InputError(fmt::format("--vary {} has an empty value", axis.key));
     for (std::string& value : values_of(axis, item)) {
+      budget.spend(value);
       if (seen.insert(value).second) axis.values.push_back(std::move(value));
     }
     if (axis.values.size() > most_points)
@@ -127,8 +145,13 @@ std::vector<Point> combine(const Point& start, const std::vector<Axis>& axes) {
       for (const std::string& name : axis.values) load_design({name, "", {}});
     }
     std::vector<Point> wider;
+    TextBudget budget;
     for (const Point& point : points) {
-      for (const std::string& value : axis.values) wider.push_back(moved(point, axis, value));
+      for (const std::string& value : axis.values) {
+        wider.push_back(moved(point, axis, value));
+        for (const std::string& assignment : wider.back().choice.overrides)
+          budget.spend(assignment);
+      }
     }
     points = std::move(wider);
   }

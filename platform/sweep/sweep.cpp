@@ -125,7 +125,6 @@ Sweep::Sweep(const Point& start, std::vector<Axis> axes, ChosenWorkload workload
     const std::pair choice{point.choice.design, point.firmware};
     if (!by_choice.contains(choice)) {
       const Design design = design_as_far_as_set(choice.first, start.choice.overrides);
-      prepare_estimates(design);
       Fingerprint print = common;
       print.add(choice.first).add(design_text(load_design({choice.first, "", {}})));
       print.add_program(choice.second.empty() ? design.firmware : choice.second);
@@ -160,6 +159,7 @@ Sweep::Outcome Sweep::run(Shard shard, unsigned jobs, const std::string& directo
 
   std::map<std::size_t, Json> results;
   std::vector<std::size_t> waiting;
+  std::set<std::string> waiting_designs;
   for (std::size_t index = shard.index - 1; index < points_.size(); index += shard.count) {
     std::optional<Json> saved;
     if (!directory.empty()) saved = load_result(file_of(index), point_prints_[index]);
@@ -167,11 +167,14 @@ Sweep::Outcome Sweep::run(Shard shard, unsigned jobs, const std::string& directo
       results[index] = *saved;
     } else {
       waiting.push_back(index);
+      waiting_designs.insert(points_[index].choice.design);
       workload_.work->prepare(primes_[index]);
     }
   }
   Outcome outcome{.resumed = results.size()};
 
+  for (const std::string& name : waiting_designs)
+    prepare_estimates(design_as_far_as_set(name, start_.choice.overrides));
   expect_images(waiting.size());
   progress(0, waiting.size());
   run_apart(

@@ -72,6 +72,7 @@ TEST_CASE("large constants keep every digit in a sweep") {
 }
 
 TEST_CASE("sweep refuses what can only be a slip") {
+  const std::string huge(19'000, '9');
   const std::vector<std::pair<Words, std::string>> refusals = {
       {{}, "needs --vary"},
       {{"--vary", "mul.latency"}, "KEY=A,B,C"},
@@ -81,6 +82,8 @@ TEST_CASE("sweep refuses what can only be a slip") {
       {{"--vary", "mul.latency=3..9:0"}, "never reaches"},
       {{"--vary", "mul.latency=3..x"}, "not of the form"},
       {{"--vary", "mul.latency=1..4000", "--vary", "add.latency=1..4000"}, "more than 20000"},
+      {{"--vary", "const.n=1.." + huge + ":x2"}, "more than 16 MiB"},
+      {{"--vary", "const.n=" + huge, "--vary", "mul.latency=1..4000"}, "more than 16 MiB"},
       {{"--vary", "mul.count=1", "--vary", "mul.count=2"}, "twice"},
       {{"--vary", "design=falu,flu"}, "unknown design 'flu'"},
       {{"--vary", "ram.words=4,5", "--prime", "p434"}, "no point can be built"},
