@@ -7,11 +7,10 @@
 #include "models/arith/montgomery_arithmetic.hpp"
 #include "models/design/multipliers.hpp"
 #include "models/support/error.hpp"
+#include "models/support/integers.hpp"
 
 namespace isovp {
 namespace {
-
-constexpr unsigned pieces(unsigned bits, unsigned each) { return (bits + each - 1) / each; }
 
 void require_of_design(bool holds, std::string_view problem) {
   if (!holds) throw InputError(std::string(problem));
@@ -31,7 +30,7 @@ void resolve_automatic_keys(Design& design, const Representation& form, const Pr
   if (design.add.count == automatic)
     design.add.count = design.placement == UnitPlacement::spread ? design.lanes : 1;
   const unsigned rows =
-      pieces(bits_of(prime.value) + multiplier.operand_excess_bits, design.ram_row_bits);
+      divided_up(bits_of(prime.value) + multiplier.operand_excess_bits, design.ram_row_bits);
   if (design.ram_transfer_cycles == automatic) design.ram_transfer_cycles = rows;
   if (design.ram_words == automatic) design.ram_words = design.ram_rows / rows;
   require_of_design(design.ram_words >= 2, "ram.rows is too small for two words");

@@ -10,6 +10,7 @@
 #include "models/design/multipliers.hpp"
 #include "models/design/prime.hpp"
 #include "models/support/error.hpp"
+#include "models/support/integers.hpp"
 #include "models/support/text.hpp"
 #include "models/types/word.hpp"
 
@@ -65,10 +66,8 @@ bool is_identifier(std::string_view name) {
 std::string decimal_constant(const std::string& name, const std::string& text) {
   const std::optional<mpz_class> number = parse_integer(text);
   if (!number) throw InputError(fmt::format("{} must be a whole number, not '{}'", name, text));
-  // As for the language's own integers.
-  constexpr std::size_t most_bits = 1 << 16;
-  if (mpz_sizeinbase(number->get_mpz_t(), 2) > most_bits)
-    throw InputError(fmt::format("{} may have {} bits at most", name, most_bits));
+  if (mpz_sizeinbase(number->get_mpz_t(), 2) > max_integer_bits)
+    throw InputError(fmt::format("{} may have {} bits at most", name, max_integer_bits));
   return number->get_str();
 }
 

@@ -9,6 +9,7 @@
 #include "models/arith/radix_arithmetic.hpp"
 #include "models/design/mont_pipeline.hpp"
 #include "models/design/representation.hpp"
+#include "models/support/integers.hpp"
 
 namespace isovp {
 namespace {
@@ -18,7 +19,7 @@ unsigned quotient_pipeline_latency(const Design& design, const Representation& f
                                    const Prime& prime) {
   // The pipeline works on a multiple of p.
   const unsigned multiplicand_bits = bits_of(prime.value) + 136;
-  const unsigned batches = (multiplicand_bits + design.mul_batch_bits - 1) / design.mul_batch_bits;
+  const unsigned batches = divided_up(multiplicand_bits, design.mul_batch_bits);
   return batches * (form.montgomery_bits / limb_bits) + design.mul_final_cycles;
 }
 

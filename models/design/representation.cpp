@@ -8,6 +8,7 @@
 
 #include "models/arith/montgomery_arithmetic.hpp"
 #include "models/arith/radix_arithmetic.hpp"
+#include "models/support/integers.hpp"
 
 namespace isovp {
 namespace {
@@ -18,9 +19,7 @@ constexpr unsigned max_weight_bits =
 constexpr unsigned ffm2_cofactor_limit = 256;
 constexpr unsigned least_mont_bits = 31;
 
-unsigned limbs_for(const mpz_class& number) {
-  return (bits_of(number) + limb_bits - 1) / limb_bits;
-}
+unsigned limbs_for(const mpz_class& number) { return divided_up(bits_of(number), limb_bits); }
 
 Value limbs_of(const mpz_class& number) {
   Value value;
@@ -72,7 +71,7 @@ class RadixSearch {
                                         trial_division_bits, digits));
     }
     for (const auto& [factor, exponent] : small_powers_) {
-      radix *= raised(factor, (exponent + digits - 1) / digits);
+      radix *= raised(factor, divided_up(exponent, digits));
     }
     const mpz_class weight = raised(radix, digits) / order_;
     if (radix % weight != 0) return refused(false, "k = R^digits / (p + 1) does not divide R");

@@ -4,10 +4,11 @@
 #include <bit>
 #include <numeric>
 
+#include "models/support/integers.hpp"
+
 namespace isovp {
 namespace {
 
-constexpr unsigned divided_up(unsigned whole, unsigned each) { return (whole + each - 1) / each; }
 constexpr unsigned tree_depth(unsigned terms) {
   return static_cast<unsigned>(std::bit_width(terms - 1));
 }

@@ -7,6 +7,8 @@
 
 #include <fmt/format.h>
 
+#include "models/support/integers.hpp"
+
 namespace isovp {
 namespace {
 
@@ -72,7 +74,7 @@ void Encoding::lay_out_datapath(const Machine& machine) {
     if (lane > 0) continue;
     // The published word ends here. What a larger first lane needs follows it.
     l.starts = append(static_cast<unsigned>(started_units_.size()));
-    fields.select = append(bits_for((count + low_results - 1) / low_results));
+    fields.select = append(bits_for(divided_up(count, low_results)));
   }
 }
 

@@ -9,6 +9,7 @@
 #include "models/design/design_file.hpp"
 #include "models/isa/elaborate.hpp"
 #include "models/isa/encoding.hpp"
+#include "models/isa/image_limits.hpp"
 #include "models/support/error.hpp"
 #include "models/support/json.hpp"
 #include "models/support/text.hpp"
@@ -59,8 +60,6 @@ using nlohmann::json;
 constexpr std::string_view format_name = "isovp-image";
 constexpr int format_version = 1;
 constexpr unsigned max_probe_registers = 1 << 22;
-constexpr unsigned max_port_ranges = 4096;
-constexpr unsigned max_public_ranges = 1 << 16;
 
 void require(bool holds, const char* problem) {
   if (!holds) throw InputError(problem);

@@ -6,6 +6,7 @@
 #include "models/arith/radix_shape.hpp"
 #include "models/design/multipliers.hpp"
 #include "models/reference/integers.hpp"
+#include "models/support/integers.hpp"
 
 namespace isovp {
 namespace {
@@ -53,7 +54,7 @@ CgrhaShape::CgrhaShape(const Machine& machine) {
   common_twos = std::min(common_twos, narrow_bits - 1);
   half_rest_bits = std::max(narrow_bits - common_twos + 1, half_of(wide_bits - common_twos + 1));
 
-  chunks = (integer_bits + chunk_bits - 1) / chunk_bits;
+  chunks = divided_up(integer_bits, chunk_bits);
   raise(chunk_period, design.add.latency + 2);
   while ((design.mul.latency + 1) % chunk_period == 0) ++chunk_period;
   // Two blocks of memory, the products, the last sum, and a cycle before, between and behind them.

@@ -4,6 +4,7 @@
 
 #include "models/design/multipliers.hpp"
 #include "models/reference/integers.hpp"
+#include "models/support/integers.hpp"
 
 namespace isovp {
 
@@ -27,7 +28,7 @@ unsigned FfmShape::widest_operand() const {
 
 unsigned FfmShape::cycles_with(unsigned bits) const {
   const auto product = [&](unsigned x_bits, unsigned y_bits) {
-    return ((x_bits + bits - 1) / bits) * ((y_bits + bits - 1) / bits) + 2;
+    return divided_up(x_bits, bits) * divided_up(y_bits, bits) + 2;
   };
   const unsigned odd_bits = bits_of(divisor) - twos;
   const unsigned quotient_bits = places - odd_bits + 1;

@@ -2,13 +2,15 @@
 
 #include <algorithm>
 
+#include "models/support/integers.hpp"
+
 namespace isovp {
 
 QmmShape::QmmShape(const Machine& machine) {
   const Design& design = machine.design;
   const unsigned bits = machine.representation.word_bits();
-  data_rows = (bits + design.ram_row_bits - 1) / design.ram_row_bits;
-  batches = std::max((bits + design.mul_batch_bits - 1) / design.mul_batch_bits, batches);
+  data_rows = divided_up(bits, design.ram_row_bits);
+  batches = std::max(divided_up(bits, design.mul_batch_bits), batches);
   rounds = machine.representation.montgomery_bits / limb_bits + 1;
 
   // Reading a row, keeping it and the last sum each add a cycle to the batches. The imaginary parts

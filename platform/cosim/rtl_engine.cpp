@@ -7,7 +7,6 @@
 #include "models/support/text.hpp"
 
 namespace isovp {
-namespace {}  // namespace
 
 void RtlEngine::load_rom(const std::vector<Word>& words) {
   Image image;

@@ -4,6 +4,7 @@
 
 #include "firmware/host/generator/parameters_header.hpp"
 #include "firmware/host/generator/product_rows.hpp"
+#include "models/support/integers.hpp"
 
 namespace isovp::thumb {
 namespace {
@@ -22,7 +23,7 @@ Words words_of(const mpz_class& number, unsigned count) {
   return words;
 }
 
-unsigned rows_for(unsigned words) { return (words + row_width - 1) / row_width; }
+unsigned rows_for(unsigned words) { return divided_up(words, row_width); }
 
 void load_block(Function& out, unsigned pointer, unsigned first, unsigned count) {
   out.emit("ldm r{}!, {{r{}-r{}}}", pointer, first, first + count - 1);

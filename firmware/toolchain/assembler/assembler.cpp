@@ -7,6 +7,7 @@
 #include "firmware/toolchain/assembler/word_parser.hpp"
 #include "models/design/prime.hpp"
 #include "models/isa/encoding.hpp"
+#include "models/isa/image_limits.hpp"
 #include "models/isa/opcodes.hpp"
 #include "models/support/error.hpp"
 #include "models/support/text.hpp"
@@ -16,8 +17,6 @@ namespace {
 
 /// Of an entry's inputs, of its outputs, and of the byte ranges of each.
 constexpr std::size_t max_ports = 4096;
-/// The largest buffer has as many bytes.
-constexpr std::size_t max_public_ranges = 1 << 16;
 
 /// Reads what follows `.prime`.
 Prime prime_operand(TokenStream& tokens) {
@@ -215,8 +214,8 @@ class Assembler {
     }
     if (reader_.accept("bytes")) {
       while (reader_.at(Token::Kind::number)) {
-        if (port.ranges.size() == max_ports)
-          reader_.fail(name.at, fmt::format("this may have {} ranges at most", max_ports));
+        if (port.ranges.size() == max_port_ranges)
+          reader_.fail(name.at, fmt::format("this may have {} ranges at most", max_port_ranges));
         port.ranges.push_back(byte_range());
         reader_.accept(",");
       }

@@ -14,6 +14,7 @@
 #include "models/design/prime.hpp"
 #include "models/isa/encoding.hpp"
 #include "models/support/error.hpp"
+#include "models/support/integers.hpp"
 
 namespace isovp {
 namespace {
@@ -131,7 +132,7 @@ class BusHeader {
   [[nodiscard]] std::string program_text() const {
     const auto number_text = [](std::string_view name, const mpz_class& number) {
       Beats beats;
-      append_beats(beats, number, (bits_of(number) + beat_bits - 1) / beat_bits);
+      append_beats(beats, number, divided_up(bits_of(number), beat_bits));
       return beats_text(name, beats);
     };
     const Beats rom = rom_beats(machine_, image_.words);

@@ -6,11 +6,10 @@
 
 #include "models/design/prime.hpp"
 #include "models/support/error.hpp"
+#include "models/support/integers.hpp"
 
 namespace isovp::syntax {
 namespace {
-
-constexpr unsigned max_integer_bits = 1 << 16;
 
 void require_bits(const mpz_class& bits) {
   if (bits <= max_integer_bits) return;

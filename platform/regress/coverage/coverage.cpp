@@ -7,6 +7,7 @@
 #include "models/bus/map/address_map.hpp"
 #include "models/isa/opcodes.hpp"
 #include "models/reference/integers.hpp"
+#include "models/support/integers.hpp"
 #include "platform/regress/digit_sums.hpp"
 
 namespace isovp {
@@ -240,7 +241,7 @@ void FunctionalCoverage::see_product(const RetiredOperation& operation) {
   streak = {operation.issued, follows ? streak.length + 1 : 1};
   hit("pipeline: full of products",
       streak.length ==
-          std::clamp((mul.latency + mul.interval - 1) / mul.interval, 2U, most_products_in_a_row));
+          std::clamp(divided_up(mul.latency, mul.interval), 2U, most_products_in_a_row));
 }
 
 void FunctionalCoverage::see_operand(const Value& value) {
