@@ -15,7 +15,7 @@
 namespace isovp {
 namespace {
 
-/// Of an entry's inputs, of its outputs, and of the byte ranges of each.
+/// Of an entry's inputs, and of its outputs.
 constexpr std::size_t max_ports = 4096;
 
 /// Reads what follows `.prime`.
